@@ -1,0 +1,16 @@
+import type { AgentEntry } from '../config/agent.js'
+import type { Kind } from '../config/kinds.js'
+
+/** Who a User-Agent claims to be. */
+export interface Client {
+  readonly kind: Kind
+  /** Printable ASCII. Absent for a browser. */
+  readonly name?: string
+  readonly operator?: string
+  /** Lower-cased robots.txt tokens that name this client. Empty for a browser. */
+  readonly tokens: readonly string[]
+  /** Lower-cased tokens whose group it obeys, first found, when none names it. */
+  readonly fallbacks: readonly string[]
+  /** Absent for a client that was classified by rule. */
+  readonly entry?: AgentEntry
+}
