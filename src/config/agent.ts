@@ -12,6 +12,20 @@ export const agentSchema = z.strictObject({
   kind: z.enum(KINDS),
   operator: name.optional().describe('Who runs it.'),
   aliases: z.array(name).optional().describe('Other product names that mean this client in a User-Agent.'),
+  match: z
+    .enum(['anywhere', 'product', 'leading'])
+    .optional()
+    .describe(
+      'Where its name counts in a User-Agent. For a common word use product (a whole product name that leads, has a version or follows "compatible") or leading (the whole first product). Default: anywhere.',
+    ),
+  library: z
+    .boolean()
+    .optional()
+    .describe('Other clients are built on it, so any other name in the User-Agent comes first.'),
+  controlToken: z
+    .boolean()
+    .optional()
+    .describe('The name exists only in robots.txt. A request that bears it is fake.'),
   tokens: z
     .array(name)
     .optional()

@@ -1,0 +1,7 @@
+# Kinds are model-labelled from the purpose that the source states.
+operator: Common Crawl
+source: https://commoncrawl.org/ccbot
+groups:
+  - kind: ai-training
+    clients:
+      - CCBot

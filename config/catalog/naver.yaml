@@ -1,0 +1,11 @@
+# Kinds are model-labelled from the purpose that the source states.
+operator: Naver
+source: https://searchadvisor.naver.com/guide/seo-basic-firewall
+groups:
+  - kind: search
+    clients:
+      - { name: Yeti, match: product }
+  - kind: feed
+    source: https://github.com/arcjet/well-known-bots
+    clients:
+      - NAVER Blog Rssbot

@@ -1,0 +1,20 @@
+# Kinds are model-labelled from the purpose that the source states.
+operator: Semrush
+source: https://www.semrush.com/bot/
+maxCrawlDelay: 10
+groups:
+  - kind: seo
+    clients:
+      - SemrushBot
+      - SemrushBot-BA
+      - SemrushBot-SI
+      - SemrushBot-SWA
+      - SemrushBot-OCOB
+      - SemrushBot-FT
+      - SemrushBot-ESI
+      - SemrushBot-SA
+      - SemrushBot-CT
+      - SemrushBot-BM
+      - SiteAuditBot
+      - SplitSignalBot
+      - RyteBot
