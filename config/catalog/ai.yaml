@@ -15,7 +15,7 @@ groups:
       - { name: cohere-training-data-crawler, operator: Cohere }
       - { name: Cotoyogi, operator: ROIS }
       - { name: CragCrawler, operator: CragSoftware }
-      - Crawl4AI
+      - { name: Crawl4AI, aliases: [crawl4ai-adapter] }
       - { name: Crawlspace, operator: Crawlspace }
       - { name: Datenbank Crawler, operator: Datenbank }
       - { name: DeepSeekBot, operator: DeepSeek }
@@ -52,6 +52,8 @@ groups:
       - { name: VelenPublicWebCrawler, operator: Velen }
       - { name: WARDBot, operator: WEBSPARK }
       - { name: YaK, operator: Meltwater, match: product }
+      - { name: Spider, match: leading }
+      - { name: EchoboxBot, operator: Echobox }
       - { name: BuddyBot, operator: BuddyBotLearning }
   - kind: ai-search
     clients:
@@ -95,7 +97,7 @@ groups:
       - { name: Cursor, operator: Anysphere, match: leading }
       - { name: Devin, operator: Cognition, match: product }
       - { name: Manus-User, operator: Butterfly Effect }
-      - { name: opencode, match: leading }
+      - { name: opencode, aliases: [opencode-smartfetch], match: leading }
       - { name: TwinAgent, operator: Twin }
   - kind: ai-training
     operator: xAI
@@ -108,3 +110,33 @@ groups:
     clients:
       - xAI-Grok
       - Grok-DeepSearch
+  - kind: ai-training
+    source: https://github.com/arcjet/well-known-bots
+    clients:
+      - { name: TurnitinBot, operator: Turnitin, aliases: [Turnitin] }
+      - { name: CrunchBot, operator: LeadCrunch }
+      - { name: Mediatoolkitbot, operator: Mediatoolkit }
+      - { name: SentiBot, operator: SentiOne }
+      - { name: Primalbot, operator: Primal }
+      - { name: Infegy, operator: Infegy, aliases: [collection@infegy.com], tokens: [Infegy] }
+      - { name: semantic-visions.com, operator: Semantic Visions, aliases: [semantic-visions-discovery] }
+      - Gluten Free Crawler
+  - kind: ai-search
+    source: https://github.com/arcjet/well-known-bots
+    clients:
+      - { name: SemanticScholarBot, operator: Ai2 }
+      - { name: NTENTbot, operator: NTENT }
+  - kind: ai-training
+    source: https://github.com/monperrus/crawler-user-agents
+    clients:
+      - The Knowledge AI
+      - { name: Spawning-AI, operator: Spawning }
+      - { name: ExteContextCrawl, operator: EXTE }
+      - { name: TaraGroup Intelligent Bot, operator: TaraGroup }
+      - ImageMind
+      - img2downloader
+  - kind: ai-agent
+    source: https://github.com/monperrus/crawler-user-agents
+    clients:
+      - { name: Novellum, operator: Novellum }
+      - { name: Anchor Browser, operator: Anchor }

@@ -17,7 +17,7 @@ groups:
   - kind: ai-search
     source: https://github.com/ai-robots-txt/ai.robots.txt
     clients:
-      - amazon-kendra
+      - { name: amazon-kendra, aliases: [KendraBot] }
       - amazon-QBusiness
       - bedrockbot
   - kind: ai-agent

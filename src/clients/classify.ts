@@ -64,9 +64,9 @@ function withOverrides(builtIn: readonly AgentEntry[], overrides: readonly Agent
   for (const override of overrides) {
     const key = robotsToken(override.name)
     const setFields = Object.entries(override).filter(([, value]) => value !== undefined)
-    const merged = { ...entries.get(key), ...Object.fromEntries(setFields) } as AgentEntry
+    const base = entries.get(key) ?? override
     entries.delete(key)
-    entries.set(key, merged)
+    entries.set(key, { ...base, ...Object.fromEntries(setFields), name: base.name })
   }
   return [...entries.values()]
 }

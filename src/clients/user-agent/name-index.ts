@@ -1,10 +1,12 @@
-import type { Client } from '../client.js'
+import { type Client, robotsToken } from '../client.js'
 import { deviceWords } from './device.js'
 import { isComparison, readUserAgent, type UserAgent, type Word } from './words.js'
 
 interface Name {
   /** The words after the first. */
   readonly rest: readonly string[]
+  /** Set for a name such as `Agent 47`, whose number would otherwise be skipped as a version. */
+  readonly literal: string | undefined
   readonly client: Client
 }
 
@@ -26,7 +28,8 @@ export class NameIndex {
       if (contacts[0]) this.#byContact.set(contacts[0], client)
       return
     }
-    const names = [{ rest, client }, ...(this.#byFirstWord.get(first) ?? [])]
+    const literal = / \d/.test(name) ? robotsToken(name.slice(words[0]?.start)) : undefined
+    const names = [{ rest, literal, client }, ...(this.#byFirstWord.get(first) ?? [])]
     this.#byFirstWord.set(
       first,
       names.sort((a, b) => b.rest.length - a.rest.length),
@@ -40,7 +43,7 @@ export class NameIndex {
     let devices: ReadonlySet<Word> | undefined
     for (let index = 0; index < words.length; index++) {
       const word = words[index] as Word
-      const name = this.#startingWith(word.text)?.find((candidate) => fits(candidate, words, index))
+      const name = this.#startingWith(word.text)?.find((candidate) => fits(candidate, userAgent, index))
       if (!name || isComparison(words, index)) continue
       if (name.rest.length === 0 && couldBeModel(word, name.client)) {
         devices ??= deviceWords(userAgent)
@@ -67,15 +70,18 @@ export class NameIndex {
 const couldBeModel = (word: Word, { entry }: Client): boolean =>
   word.comment > 0 && (entry?.match === 'product' || !/bot|spider|crawl|[-_.]/.test(word.text))
 
-function fits({ rest, client }: Name, words: readonly Word[], index: number): boolean {
-  if (!rest.every((text, offset) => words[index + 1 + offset]?.text === text)) return false
+function fits({ rest, literal, client }: Name, { text, words }: UserAgent, index: number): boolean {
+  const first = words[index] as Word
+  if (!rest.every((part, offset) => words[index + 1 + offset]?.text === part)) return false
+  if (literal && text.slice(first.start, first.start + literal.length).toLowerCase() !== literal) return false
   const match = client.entry?.match ?? 'anywhere'
   if (match === 'anywhere') return true
 
-  const first = words[index] as Word
   const last = words[index + rest.length] as Word
   const before = words[index - 1]
-  const isWhole = before?.phrase !== first.phrase && words[index + rest.length + 1]?.phrase !== last.phrase
+  const isWhole = first.beginsPhrase && words[index + rest.length + 1]?.beginsPhrase !== false
   if (!isWhole || first.isValue) return false
-  return !before || (match === 'product' && (last.hasVersion || before.text === 'compatible'))
+  const isIntroduced = before?.text === 'compatible'
+  const leads = !before || (index === 2 && isIntroduced && words[0]?.text === 'mozilla')
+  return leads || (match === 'product' && (last.hasVersion || isIntroduced))
 }

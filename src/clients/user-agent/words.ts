@@ -6,6 +6,7 @@ export interface Word {
   readonly start: number
   /** Words with only spaces between them share a phrase, such as `Sogou web spider`. Counted from 0. */
   readonly phrase: number
+  readonly beginsPhrase: boolean
   /** Which outermost brackets it is in, counted from 1. Outside them, 0. */
   readonly comment: number
   /** It follows a slash, like the second word of `FBMF/CUBOT`. */
@@ -49,9 +50,9 @@ const classAt = (text: string, index: number): number => {
 }
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57
-const isAlphanumeric = (code: number): boolean => (code >= 97 && code <= 122) || isDigit(code) || code > 127
+const isAlphanumeric = (code: number): boolean => (code >= 97 && code <= 122) || isDigit(code)
 
-const VERSION = /v?\d+(?:\.|(?![\w-]))/y
+const VERSION = /\d+(?:\.|(?![\w-]))/y
 const URL_REST = /[^\s;,()[\]<>"]*/y
 const MAIL_DOMAIN = /@[a-z][a-z\d-]{0,62}\.[a-z]/y
 const HOST_AND_PATH = /[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,4}\.[a-z]{2,12}\/(?!v?\d)/y
@@ -61,9 +62,14 @@ function matchesAt(pattern: RegExp, text: string, index: number): boolean {
   return pattern.test(text)
 }
 
+function isVersion(text: string, start: number): boolean {
+  const digit = text[start] === 'v' ? start + 1 : start
+  return isDigit(text.charCodeAt(digit)) && matchesAt(VERSION, text, digit)
+}
+
 /** Whether the run of letters from `start` to `end` begins a URL or an e-mail address. */
 function beginsContact(text: string, start: number, end: number): boolean {
-  if (text.charCodeAt(start) === 119 && text.startsWith('www.', start)) return true
+  if (text[start] === 'w' && text.startsWith('www.', start)) return true
   if (end === text.length) return false
   const next = classAt(text, end)
   if (next === COLON) return text.startsWith('//', end + 1) || text.startsWith('mailto:', start)
@@ -106,7 +112,6 @@ export function readUserAgent(text: string): UserAgent {
     let end = at
     while (start < end && !isAlphanumeric(lower.charCodeAt(start))) start++
     while (start < end && !isAlphanumeric(lower.charCodeAt(end - 1))) end--
-    const first = lower.charCodeAt(start)
 
     if (start === end) {
       open = undefined
@@ -115,13 +120,20 @@ export function readUserAgent(text: string): UserAgent {
       at = URL_REST.lastIndex
       contacts.push(lower.slice(start, at))
       open = undefined
-    } else if ((isDigit(first) || first === 118) && matchesAt(VERSION, lower, start)) {
+    } else if (isVersion(lower, start)) {
       if (open) open.hasVersion = true
       open = undefined
     } else {
       if (!open) phrase++
-      const comment = depth > 0 ? comments : 0
-      const word = { text: lower.slice(start, end), start, phrase, comment, isValue, hasVersion: false }
+      const word: Word = {
+        text: lower.slice(start, end),
+        start,
+        phrase,
+        beginsPhrase: !open,
+        comment: depth > 0 ? comments : 0,
+        isValue,
+        hasVersion: false,
+      }
       words.push(word)
       open = isValue ? undefined : word
     }
@@ -133,12 +145,11 @@ export function readUserAgent(text: string): UserAgent {
 export const spelling = ({ text }: UserAgent, word: Word): string =>
   text.slice(word.start, word.start + word.text.length)
 
-const COMPARISONS = new Set(['like', 'not', 'unlike'])
-
 /** `TelegramBot (like TwitterBot)` is not Twitterbot. */
 export function isComparison(words: readonly Word[], index: number): boolean {
-  const before = words[index - 1]
-  if (!before || before.phrase !== words[index]?.phrase) return false
-  if (before.text === 'to') return words[index - 2]?.text === 'similar'
-  return COMPARISONS.has(before.text)
+  if (words[index]?.beginsPhrase !== false) return false
+  const before = (words[index - 1] as Word).text
+  if (before === 'to') return words[index - 2]?.text === 'similar'
+  if (before === 'with') return words[index - 2]?.text === 'compatible'
+  return before === 'like' || before === 'not'
 }

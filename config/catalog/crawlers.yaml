@@ -1,0 +1,156 @@
+# Other crawlers: frameworks, site copiers, data brokers, media monitors, research and minor search engines.
+# One whose name says bot, crawler or spider needs no entry to be a crawler. Kinds are model-labelled.
+source: https://github.com/arcjet/well-known-bots
+groups:
+  - kind: crawler
+    clients:
+      # Frameworks and site copiers
+      - Scrapy
+      - { name: Nutch, aliases: [NutchCVS] }
+      - crawler4j
+      - phpcrawl
+      - BUbiNG
+      - HTTrack
+      - dcrawl
+      - yacybot
+      - binlar
+      - { name: grub-client, aliases: [grub.org] }
+      # Data brokers, media monitors and ad targeting
+      - { name: AwarioBot, operator: Awario, aliases: [Awario, AwarioSmartBot] }
+      - ZoominfoBot
+      - Dataprovider.com
+      - Datanyze
+      - Pandalytics
+      - PiplBot
+      - Genieo
+      - ips-agent
+      - Aboundex
+      - Apercite
+      - drupact
+      - ltx71
+      - Sysomos
+      - Traackr.com
+      - Upflow
+      - Twurly
+      - Thinklab
+      - MuckRack
+      - MeltwaterNews
+      - magpie-crawler
+      - trendictionbot
+      - { name: um-LN, aliases: [um-FC, um-IC] }
+      - BrandVerity
+      - GroupHigh
+      - Twingly
+      - Rivva
+      - postrank
+      - ScoutJet
+      - Jetslide
+      - newsharecounts.com
+      - CheckMarkNetwork
+      - MixnodeCache
+      - evc-batch
+      - HyScore
+      - deepnoc
+      - Cincraw
+      - tracemyfile
+      - WebDataStats
+      - G2 Web Services
+      - electricmonk
+      - iskanie
+      - integromedb
+      - Clickagy
+      - BomboraBot
+      - adbeat_bot
+      - Eyeotabot
+      - WeSEE
+      - SurdotlyBot
+      - NetcraftSurveyAgent
+      - Domains Project
+      - CC Metadata Scaper
+      - TombaPublicWebCrawler
+      - IonCrawl
+      - MauiBot
+      - PaperLiBot
+      - WellKnownBot
+      - { name: TinEye, aliases: [TinEye-bot] }
+      # Research
+      - citeseerxbot
+      - findlinks
+      - MaCoCu
+      - AcademicBotRTU
+      - A6-Indexer
+      - CISPA Webcrawler
+      # Minor, specialised and closed search engines
+      - Teoma
+      - Gigabot
+      - GigablastOpenSource
+      - FAST-WebCrawler
+      - FAST Enterprise Crawler
+      - BIGLOTRON
+      - ConveraCrawler
+      - DeuSu
+      - Cliqzbot
+      - Neevabot
+      - psbot
+      - IstellaBot
+      - AlexandriaOrgBot
+      - GeedoBot
+      - GeedoProductSearch
+      - IndeedBot
+      - Jooblebot
+      - trovitBot
+      - Algolia Crawler
+      - netEstate NE Crawler
+      - NetResearchServer
+      - findthatfile
+      - WordupInfoSearch
+      - Flamingo_SearchEngine
+      - yoozBot
+      - Yanga
+  - kind: crawler
+    match: product
+    clients:
+      - Moreover
+      - Buck
+      - { name: Sonic, match: leading }
+      - { name: Trove, match: leading }
+      - { name: BW, match: leading }
+      - Summify
+  - kind: crawler
+    source: https://github.com/monperrus/crawler-user-agents
+    clients:
+      - ZyBorg
+      - Scrubby
+      - 7Siters
+      - FediIndex
+      - Funnelback
+      - Vagabondo
+      - Searcherxweb
+      - TheInternetSearchx
+      - CyotekWebCopy
+      - WebCopier
+      - Offline Explorer
+      - { name: AmazonProductDiscovery, operator: Amazon }
+      - A360-Search
+      - CMSChecker
+      - magicsearchdev
+      - Wotbox
+      - ZoomInfo-DataEnrichment
+      - MatchorySearch
+      - WepchSearchEngine
+      - SiteSearch360
+      - { name: OWLer, aliases: [OWLer-W] }
+  - kind: crawler
+    source: model-labelled
+    clients:
+      - StormCrawler
+      - Crawlee
+      - WebZIP
+      - Teleport Pro
+      - SiteSucker
+      - WebReaper
+      - WebStripper
+      - BuiltWith
+      - news-please
+      - Wibybot
+      - mwmbl

@@ -1,0 +1,129 @@
+# Uptime, speed, ad, compliance and security checkers. Kinds are model-labelled.
+source: https://github.com/arcjet/well-known-bots
+groups:
+  - kind: monitor
+    clients:
+      # Uptime and speed
+      - UptimeRobot
+      - { name: Pingdom, aliases: [Pingdom.com_bot, pingbot, PingdomTMS, PingdomPageSpeed] }
+      - StatusCake
+      - Uptime-Kuma
+      - { name: Uptimebot, aliases: [Uptimebot.org] }
+      - { name: Better Uptime Bot, aliases: [Better Stack] }
+      - FreshpingBot
+      - NIXStatsbot
+      - Checkly
+      - Hydrozen.io
+      - { name: NewRelicbot, aliases: [NewRelicPinger, NewRelicSynthetics] }
+      - RuxitSynthetic
+      - { name: DatadogSynthetics, aliases: [Datadog Synthetics] }
+      - SentryUptimeBot
+      - Zabbix
+      - check_http
+      - { name: Cloudflare-Healthchecks, operator: Cloudflare }
+      - { name: Cloudflare-Traffic-Manager, operator: Cloudflare }
+      - { name: Cloudflare-SSLDetector, operator: Cloudflare }
+      - PTST
+      - DareBoost
+      - Testomatobot
+      - FreeWebMonitoring
+      - changedetection.io
+      - { name: Vigil, match: product }
+      - { name: sentry, match: leading }
+      # Quality and compliance, run for the owner
+      - W3C_Validator
+      - W3C-checklink
+      - W3C-mobileOK
+      - W3C_I18n-Checker
+      - { name: W3C_CSS_Validator, aliases: [W3C_CSS_Validator_JFouffa] }
+      - W3C_Unicorn
+      - Validator.nu
+      - FeedValidator
+      - Xenu Link Sleuth
+      - Siteimprove.com
+      - Monsidobot
+      - Dubbotbot
+      - Cookiebot
+      - CookieHubScan
+      - Datafeedwatch
+      - YextBot
+      # Ads and payments
+      - { name: Stripebot, operator: Stripe }
+      - CriteoBot
+      - Taboolabot
+      - outbrain
+      - moatbot
+      - Adagiobot
+      - Quantcastbot
+      - bidswitchbot
+      - AdsTxtCrawler
+      - proximic
+      - GrapeshotCrawler
+      - ADmantX
+      - { name: IAS crawler, aliases: [ias_crawler] }
+      # Abuse and exposure
+      - { name: virustotal, aliases: [virustotalcloud] }
+      - SafeDNSBot
+      - CensysInspect
+      - InternetMeasurement
+      - { name: Expanse, match: leading }
+      - NetSystemsResearch
+      - BitSightBot
+  - kind: monitor
+    source: https://github.com/monperrus/crawler-user-agents
+    clients:
+      - HetrixTools
+      - HostTracker
+      - IsDownBot
+      - jetmon
+      - PRTGCloudBot
+      - WormlyBot
+      - HoneybadgerBot
+      - monitoring360bot
+      - Watchbot
+      - updown.io
+      - uptrends
+      - Catchpoint
+      - BinaryCanary
+      - MxToolbox
+      - ServerDensity
+      - { name: SiteLock, aliases: [SiteLockSpider] }
+      - Detectify
+      - CookieYesbot
+      - iubenda-radar
+      - hstspreload-bot
+      - SecurityHeaders
+      - SSL Labs
+      - { name: Termly, aliases: [TermlyBot] }
+      - AudigentAdBot
+      - AdsBot-IAB
+      - { name: BaiduAdsBot, operator: Baidu }
+      - { name: AASA-Bot, operator: Apple }
+      - { name: Cloudflare-Custom-Error-Page-Crawler, operator: Cloudflare }
+      - qcbot
+      - watchTowr
+      - Rigor
+      - Accessible Web Bot
+      - Critical CSS Bot
+      - { name: AmazonSellerInitiatedListing, operator: Amazon }
+      - { name: PlayStore-Google, operator: Google }
+  - kind: monitor
+    source: model-labelled
+    clients:
+      - kube-probe
+      - ELB-HealthChecker
+      - { name: GoogleHC, operator: Google }
+      - { name: GoogleStackdriverMonitoring-UptimeChecks, operator: Google }
+      - { name: Blackbox Exporter, aliases: [Blackbox-Exporter] }
+      - { name: Prometheus, match: leading }
+      - Gatus
+      - Site24x7
+      - GTmetrix
+      - { name: Cronitor, aliases: [Cronitorbot] }
+      - OhDear.app
+      - NodePing
+      - Icinga
+      - { name: Monit, match: leading }
+      - { name: Envoy, match: leading }
+      - { name: lychee, match: leading }
+      - SnapchatAds

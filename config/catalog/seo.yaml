@@ -1,0 +1,66 @@
+# Backlink, ranking and site-audit crawlers. Kinds are model-labelled.
+source: https://github.com/arcjet/well-known-bots
+groups:
+  - kind: seo
+    clients:
+      - { name: MJ12bot, operator: Majestic }
+      - { name: DotBot, operator: Moz }
+      - { name: rogerbot, operator: Moz }
+      - { name: BLEXBot, operator: WebMeUp }
+      - { name: DataForSeoBot, operator: DataForSEO }
+      - { name: serpstatbot, operator: Serpstat }
+      - { name: Barkrowler, operator: Babbar }
+      - { name: SISTRIX, operator: SISTRIX }
+      - { name: Screaming Frog SEO Spider, operator: Screaming Frog }
+      - { name: SEOkicks, aliases: [SEOkicks-Robot] }
+      - { name: SeobilityBot, operator: Seobility, aliases: [Seobility] }
+      - { name: MegaIndex.ru, aliases: [MegaIndex] }
+      - { name: linkdexbot, aliases: [linkdex.com] }
+      - spbot
+      - SiteExplorer
+      - BacklinkCrawler
+      - xovibot
+      - { name: Lipperhey, aliases: [Lipperhey-Kaus-Australis] }
+      - RankActiveLinkBot
+      - DomainStatsBot
+      - ExtLinksBot
+      - { name: seoscanners.net, aliases: [seoscanners] }
+      - PR-CY.RU
+      - { name: online-webceo-bot, aliases: [WebCEO Online] }
+      - Dragonbot
+      - seostar.co
+      - woorankreview
+      - woobot
+      - BrightEdge Crawler
+      - SiteCheckerBotCrawler
+      - SEOlizer
+      - Cocolyzebot
+      - SenutoBot
+      - Audisto Crawler
+      - OnCrawl
+      - sitebulb
+      - { name: botify, operator: Botify }
+      - { name: SearchAtlas.com, aliases: [SearchAtlas] }
+      - { name: Caliperbot, operator: Conductor }
+      - hypestat
+      - Ezooms
+      - MBCrawler
+      - vebidoobot
+      - StorygizeBot
+      - MTRobot
+      - AlphaBot
+  - kind: seo
+    source: https://github.com/monperrus/crawler-user-agents
+    clients:
+      - { name: DeepCrawl, operator: Lumar }
+      - MarketingMiner
+      - NetpeakCheckerBot
+      - SeoSiteCheckup
+      - SERPtimizerBot
+      - SEBot-WA
+      - RankurBot
+      - RevvimGort
+      - LinkWalker
+      - Pro Sitemaps Generator
+      - Alexa site audit
+      - wmtips.com

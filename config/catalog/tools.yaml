@@ -1,0 +1,110 @@
+# Webhook senders, certificate authorities, developer tools and HTTP libraries. Kinds are model-labelled.
+source: model-labelled
+groups:
+  - kind: tool
+    clients:
+      # Webhooks and payments
+      - GitHub-Hookshot
+      - { name: GitLab, match: leading }
+      - Bitbucket-Webhooks
+      - { name: Stripe, match: leading }
+      - { name: PayPal, match: leading, aliases: [PayPal IPN] }
+      - { name: Adyen, match: product, aliases: [Adyen HttpClient] }
+      - Mollie HTTP client
+      - Shopify-Captain-Hook
+      - TwilioProxy
+      - SendGrid Event API
+      - { name: Mailgun, match: leading }
+      - { name: MailChimp, match: leading }
+      - { name: Paddle, match: leading }
+      - Svix-Webhooks
+      - Zapier
+      - IFTTT
+      - { name: HubSpot, match: leading, aliases: [HubSpot Connect] }
+      - Jetpack by WordPress.com
+      - ManageWP
+      - MainWP
+      # Certificates
+      - Let's Encrypt validation server
+      - { name: CertbotACMEClient, aliases: [certbot] }
+      - cert-manager
+      - acme.sh
+      - { name: Google-Trust-Services, operator: Google }
+      - ZeroSSL
+      - Buypass
+      - { name: Cloudflare-Custom-Hostname-Verification, operator: Cloudflare }
+      # Developer tools
+      - { name: RenovateBot, aliases: [Renovate Bot] }
+      - { name: Renovate, match: leading }
+      - { name: Dependabot, aliases: [dependabot-core] }
+      - { name: git, match: leading }
+      - git-lfs
+      - JGit
+      - libgit2
+      - go-git
+      - { name: mercurial, match: leading }
+      - { name: npm, match: leading }
+      - { name: yarn, match: leading }
+      - { name: pnpm, match: leading }
+      - { name: pip, match: leading }
+      - { name: uv, match: leading }
+      - { name: Poetry, match: leading }
+      - { name: conda, match: leading }
+      - { name: cargo, match: leading }
+      - { name: Composer, match: leading }
+      - { name: Homebrew, match: leading }
+      - Apache-Maven
+      - { name: Gradle, match: leading }
+      - { name: NuGet, match: leading }
+      - Debian APT-HTTP
+      - libdnf
+      - { name: pacman, match: leading }
+      - { name: docker, match: leading }
+      - containerd
+      - { name: Helm, match: leading }
+      - Spackbot
+      - Pywikibot
+      - PostmanRuntime
+      - { name: insomnia, match: leading }
+      - { name: Google-Apps-Script, operator: Google }
+      - { name: CloudFlare-Prefetch, operator: Cloudflare }
+  - kind: tool
+    library: true
+    clients:
+      - curl
+      - libcurl
+      - Wget
+      - HTTPie
+      - aria2
+      - python-requests
+      - Python-urllib
+      - python-urllib3
+      - python-httpx
+      - aiohttp
+      - Go-http-client
+      - okhttp
+      - Apache-HttpClient
+      - Java-http-client
+      - { name: Java, match: leading }
+      - axios
+      - node-fetch
+      - undici
+      - { name: node, match: leading }
+      - { name: Deno, match: leading }
+      - { name: Bun, match: leading }
+      - GuzzleHttp
+      - libwww-perl
+      - { name: Faraday, match: leading }
+      - { name: Ruby, match: leading }
+      - http.rb
+      - reqwest
+      - { name: Dart, match: leading }
+      - RestSharp
+      - { name: colly, match: leading }
+      - trafilatura
+      - { name: newspaper, match: leading }
+      - { name: WordPress, match: leading }
+      # Headless browsers
+      - HeadlessChrome
+      - PhantomJS
+      - Lightpanda

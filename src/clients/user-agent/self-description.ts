@@ -1,0 +1,74 @@
+import type { Kind } from '../../config/kinds.js'
+import { deviceWords } from './device.js'
+import { spelling, type UserAgent, type Word } from './words.js'
+
+const ANY_BOT_WORD = /bot|crawl|sp[iy]der|scrap/i
+const BOT_WORD = /crawl|sp[iy]der|scrap(?:er|ing)|bot(?![a-z])/
+const CAMEL_CASE_BOT = /(?:Bot|[Rr]obot|^bot)[A-Z]/
+/** Surnames, device brands and apps that end in "bot", and the identifiers of apps. */
+const NOT_A_BOT = /(?<![a-z])(?:cu|hu|ab|tal|ca|tur|iro|tweet|switch|build)bot|^(?:com|org|net|io)\.[^.]+\./
+const BOT_PAGE = /[/.](?:bot|robot|crawler|spider)(?:\.[a-z]{3,4}|\/)?$|^(?:mailto:)?(?:crawler|spider)@/
+const SITE_ROOT = /^https:\/\/[^/]+\/?$/
+/** The HTTP stacks of apps on a person's phone or Mac, where `Spider Solitaire` is no crawler. */
+const APP_STACKS = new Set(['cfnetwork', 'dalvik'])
+
+/** The words with which a client calls itself a bot, crawler, spider or scraper. */
+export function botWords(userAgent: UserAgent): Word[] {
+  const { text, words, contacts } = userAgent
+  if (!ANY_BOT_WORD.test(text)) return []
+  const mayBePerson = contacts.length === 0
+  if (mayBePerson && words.some((word) => APP_STACKS.has(word.text))) return []
+
+  const devices = mayBePerson ? deviceWords(userAgent) : undefined
+  return words.filter((word, index) => {
+    if (!BOT_WORD.test(word.text) && !CAMEL_CASE_BOT.test(spelling(userAgent, word))) return false
+    if (NOT_A_BOT.test(word.text) || isDenied(words, index)) return false
+    return !devices?.has(word)
+  })
+}
+
+function isDenied(words: readonly Word[], index: number): boolean {
+  const before = words[index - 1]?.text
+  return (before === 'a' ? words[index - 2]?.text : before) === 'not'
+}
+
+/** A link to a page such as `/bot.html`. Only automated clients give links at all. */
+export const linksToBotPage = ({ contacts }: UserAgent): boolean =>
+  contacts.some((contact) => BOT_PAGE.test(contact))
+
+/** Fediverse servers end with their address and a lone `Bot`: `Example/4.2 (+https://social.example/) Bot`. */
+export function isSignedLikeFediverse({ words, contacts }: UserAgent): boolean {
+  const last = words.at(-1)
+  if (last?.text !== 'bot' || last.comment > 0 || last.hasVersion) return false
+  return last.beginsPhrase && contacts.some((contact) => SITE_ROOT.test(contact))
+}
+
+const AI_DOMAIN = /\.ai(?![a-z])/gi
+const WORD_PARTS = /bot|crawler|spider|scraper|[^a-z]/i
+const CAMEL_CASE_JOINT = /(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/
+const AI_PART = /^(?:ai|genai|openai)$|^llm|llms?$|gpt/i
+
+/** `ExampleAIBot` and `llm-crawler` do; `ThaiBot`, `MAILBOT` and `example.ai` do not. */
+export const mentionsAi = (text: string): boolean =>
+  /ai|llm|gpt/i.test(text) &&
+  text
+    .replace(AI_DOMAIN, '')
+    .split(WORD_PARTS)
+    .some((piece) => piece.split(CAMEL_CASE_JOINT).some((part) => AI_PART.test(part)))
+
+/** Jobs done for a person or for the site's owner. A bot that names one is no crawler. */
+const JOBS: readonly (readonly [Kind, RegExp])[] = [
+  ['feed', /(?<!data)feed(?!back)|\brss|rss(?:\b|bot|reader)|podcast|podcatch|newsreader|\breader\b|\bsubscribers?\b/],
+  [
+    'preview',
+    /preview|unfurl|opengraph|open graph|embed(?!ded)|activitypub|fediverse|twitterbot|externalhit/,
+  ],
+  [
+    'monitor',
+    /uptime|(?<!(?:media|brand|price|news|social)[-_ ]?)monitor|(?:health|status|link)[-_ ]?check|synthetic|validator|\bping/,
+  ],
+  ['tool', /webhook/],
+]
+
+export const jobIn = (description: string): Kind | undefined =>
+  JOBS.find(([, pattern]) => pattern.test(description))?.[0]
