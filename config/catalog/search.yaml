@@ -14,12 +14,14 @@ groups:
         }
       - { name: 360Spider, operator: Qihoo 360, aliases: [HaosouSpider] }
       - { name: YisouSpider, operator: Shenma }
-      - { name: Daum, operator: Kakao, match: product, aliases: [Daumoa] }
+      - { name: Daum, operator: Kakao, match: leading }
+      - { name: Daumoa, operator: Kakao }
       - {
           name: coccocbot,
           operator: Coc Coc,
-          aliases: [coccocbot-web, coccocbot-image, coccoc, image.coccoc, imagecoccoc],
+          aliases: [coccocbot-web, coccocbot-image, image.coccoc, imagecoccoc],
         }
+      - { name: coccoc, operator: Coc Coc, match: leading }
       - { name: Qwantbot, operator: Qwant, aliases: [Qwantify, Qwantbot-news] }
       - { name: Mail.RU_Bot, operator: VK }
       - { name: search.marginalia.nu, operator: Marginalia }

@@ -23,7 +23,8 @@ export function foreignWords({ words }: UserAgent): Word[] {
     if (word.isValue || (word.comment === platform && introduced !== platform)) continue
     if (ORDINARY_WORDS.has(word.text)) {
       // Such as `(Edition Campaign)`.
-      if (word.beginsPhrase && word.comment > 0 && word.comment !== introduced) ordinaryPhrase = word.phrase
+      const isNote = word.comment > 0 && word.comment !== introduced && word.text !== 'like'
+      if (isNote && word.beginsPhrase) ordinaryPhrase = word.phrase
     } else if (word.phrase !== ordinaryPhrase && !isDetail(word)) {
       foreign.push(word)
     }

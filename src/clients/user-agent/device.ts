@@ -5,6 +5,12 @@ const DEVICE_PLATFORMS = new Set(
   'android harmonyos openharmony iphone ipad ipod ios kaios tizen hbbtv smart-tv smarttv web0s'.split(' '),
 )
 
+const APP_STACKS = new Set(['cfnetwork', 'dalvik', 'electron'])
+
+/** An app on a person's own machine, whose name can be anything: `Spider Solitaire` is no crawler. */
+export const isInstalledApp = ({ words, contacts }: UserAgent): boolean =>
+  contacts.length === 0 && words.some((word) => APP_STACKS.has(word.text))
+
 /** Some Android browsers leave out the brackets. Gives the index of the engine that ends their device field, else 0. */
 export function bareDeviceEnd(words: readonly Word[]): number {
   if (words[0]?.text !== 'mozilla' || words[1]?.text !== 'linux' || words[1].comment > 0) return 0
@@ -23,10 +29,12 @@ export function deviceWords({ text, words }: UserAgent): ReadonlySet<Word> {
   if (!words.some((word) => DEVICE_PLATFORMS.has(word.text))) return found
 
   for (const word of words.slice(0, bareDeviceEnd(words))) found.add(word)
+  // Handsets built to a carrier's specification lead with their model, and go on with `Release` or `Profile`.
+  const leadsWithModel = words.some((word) => word.hasVersion && /^(?:release|profile)$/.test(word.text))
   let introduced = -1
   words.forEach((word, index) => {
     if (word.text === 'compatible') introduced = word.comment
-    if (word.isValue) found.add(word)
+    if (word.isValue || (leadsWithModel && word.phrase === 0)) found.add(word)
     if (word.comment === 0 || word.comment === introduced) return
     const before = words[index - 1]
     const isListed = [before, words[index + 1]].some(

@@ -1,5 +1,6 @@
+import { isAi, isCrawler } from '../../config/kinds.js'
 import { type Client, robotsToken } from '../client.js'
-import { deviceWords } from './device.js'
+import { deviceWords, isInstalledApp } from './device.js'
 import { isComparison, readUserAgent, type UserAgent, type Word } from './words.js'
 
 interface Name {
@@ -70,15 +71,17 @@ export class NameIndex {
 const couldBeModel = (word: Word, { entry }: Client): boolean =>
   word.comment > 0 && (entry?.match === 'product' || !/bot|spider|crawl|[-_.]/.test(word.text))
 
-function fits({ rest, literal, client }: Name, { text, words }: UserAgent, index: number): boolean {
+function fits({ rest, literal, client }: Name, userAgent: UserAgent, index: number): boolean {
+  const { text, words } = userAgent
   const first = words[index] as Word
   if (!rest.every((part, offset) => words[index + 1 + offset]?.text === part)) return false
   if (literal && text.slice(first.start, first.start + literal.length).toLowerCase() !== literal) return false
   const match = client.entry?.match ?? 'anywhere'
   if (match === 'anywhere') return true
+  if ((isCrawler(client.kind) || isAi(client.kind)) && isInstalledApp(userAgent)) return false
 
   const last = words[index + rest.length] as Word
-  const before = words[index - 1]
+  const before = index > 0 ? words[index - 1] : undefined
   const isWhole = first.beginsPhrase && words[index + rest.length + 1]?.beginsPhrase !== false
   if (!isWhole || first.isValue) return false
   const isIntroduced = before?.text === 'compatible'

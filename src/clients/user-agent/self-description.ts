@@ -1,5 +1,5 @@
 import type { Kind } from '../../config/kinds.js'
-import { deviceWords } from './device.js'
+import { deviceWords, isInstalledApp } from './device.js'
 import { spelling, type UserAgent, type Word } from './words.js'
 
 const ANY_BOT_WORD = /bot|crawl|sp[iy]der|scrap/i
@@ -9,17 +9,13 @@ const CAMEL_CASE_BOT = /(?:Bot|[Rr]obot|^bot)[A-Z]/
 const NOT_A_BOT = /(?<![a-z])(?:cu|hu|ab|tal|ca|tur|iro|tweet|switch|build)bot|^(?:com|org|net|io)\.[^.]+\./
 const BOT_PAGE = /[/.](?:bot|robot|crawler|spider)(?:\.[a-z]{3,4}|\/)?$|^(?:mailto:)?(?:crawler|spider)@/
 const SITE_ROOT = /^https:\/\/[^/]+\/?$/
-/** The HTTP stacks of apps on a person's phone or Mac, where `Spider Solitaire` is no crawler. */
-const APP_STACKS = new Set(['cfnetwork', 'dalvik'])
 
 /** The words with which a client calls itself a bot, crawler, spider or scraper. */
 export function botWords(userAgent: UserAgent): Word[] {
   const { text, words, contacts } = userAgent
-  if (!ANY_BOT_WORD.test(text)) return []
-  const mayBePerson = contacts.length === 0
-  if (mayBePerson && words.some((word) => APP_STACKS.has(word.text))) return []
+  if (!ANY_BOT_WORD.test(text) || isInstalledApp(userAgent)) return []
 
-  const devices = mayBePerson ? deviceWords(userAgent) : undefined
+  const devices = contacts.length === 0 ? deviceWords(userAgent) : undefined
   return words.filter((word, index) => {
     if (!BOT_WORD.test(word.text) && !CAMEL_CASE_BOT.test(spelling(userAgent, word))) return false
     if (NOT_A_BOT.test(word.text) || isDenied(words, index)) return false
@@ -58,7 +54,10 @@ export const mentionsAi = (text: string): boolean =>
 
 /** Jobs done for a person or for the site's owner. A bot that names one is no crawler. */
 const JOBS: readonly (readonly [Kind, RegExp])[] = [
-  ['feed', /(?<!data)feed(?!back)|\brss|rss(?:\b|bot|reader)|podcast|podcatch|newsreader|\breader\b|\bsubscribers?\b/],
+  [
+    'feed',
+    /(?<!data)feed(?!back)|\brss|rss(?:\b|bot|reader)|podcast|podcatch|newsreader|\breader\b|\bsubscribers?\b/,
+  ],
   [
     'preview',
     /preview|unfurl|opengraph|open graph|embed(?!ded)|activitypub|fediverse|twitterbot|externalhit/,
@@ -70,5 +69,7 @@ const JOBS: readonly (readonly [Kind, RegExp])[] = [
   ['tool', /webhook/],
 ]
 
+const ANY_JOB = new RegExp(JOBS.map(([, pattern]) => pattern.source).join('|'))
+
 export const jobIn = (description: string): Kind | undefined =>
-  JOBS.find(([, pattern]) => pattern.test(description))?.[0]
+  ANY_JOB.test(description) ? JOBS.find(([, pattern]) => pattern.test(description))?.[0] : undefined

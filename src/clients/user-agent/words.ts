@@ -92,6 +92,7 @@ export function readUserAgent(text: string): UserAgent {
   let phrase = -1
   let comments = 0
   let depth = 0
+  let afterSlash = -1
 
   for (let at = 0; at < lower.length; ) {
     const type = classAt(lower, at)
@@ -101,11 +102,12 @@ export function readUserAgent(text: string): UserAgent {
       else if (type === SLASH && open) open.hasVersion = true
       if (type !== SPACE) open = undefined
       at++
+      if (type === SLASH) afterSlash = at
       continue
     }
 
-    const isValue = at > 0 && classAt(lower, at - 1) === SLASH
-    let start = at
+    const isValue = at === afterSlash
+    let start = at++
     while (at < lower.length && classAt(lower, at) === LETTER) at++
     if (isValue && isDigit(lower.charCodeAt(start))) continue
 
