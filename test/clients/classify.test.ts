@@ -111,15 +111,25 @@ describe('catalogued clients', () => {
     expect(classify(userAgent)).toMatchObject({ name: 'Example', tokens: ['example'], fallbacks: [] })
   })
 
-  it.each(['a', 'a ', '(', ')', '[', '/', ';', '\xff', 'Android (a; ', 'like ', 'https://example.com/ '])(
-    'padding with %j hides no name',
-    (unit) => {
-      const padding = unit.repeat(65_536 / unit.length)
-      expect(classify(`${padding}; CCBot/2.0`).name).toBe('CCBot')
-      expect(classify(`omgili/0.5 ${padding}`).name).toBe('omgili')
-      expect(classify(`${padding}; omgili/0.5`).name).toBe('omgili')
-    },
-  )
+  it.each([
+    'a',
+    'a ',
+    '(',
+    ')',
+    '[',
+    '/',
+    ';',
+    '\xff',
+    'Android (a; ',
+    'like ',
+    'Yeti/1.1 ',
+    'https://example.com/ ',
+  ])('padding with %j hides no name', (unit) => {
+    const padding = unit.repeat(65_536 / unit.length)
+    expect(classify(`${padding}; CCBot/2.0`).name).toBe('CCBot')
+    expect(classify(`omgili/0.5 ${padding}`).name).toBe('omgili')
+    expect(classify(`${padding}; omgili/0.5`).name).toBe('omgili')
+  })
 })
 
 describe('unlisted clients', () => {

@@ -41,7 +41,9 @@ export class NameIndex {
   find(userAgent: UserAgent): Client[] {
     const { words, contacts } = userAgent
     const found: Client[] = []
+    // Each scans the whole string, so each is worked out at most once.
     let devices: ReadonlySet<Word> | undefined
+    let isApp: boolean | undefined
     for (let index = 0; index < words.length; index++) {
       const word = words[index] as Word
       const name = this.#startingWith(word.text)?.find((candidate) => fits(candidate, userAgent, index))
@@ -49,6 +51,10 @@ export class NameIndex {
       if (name.rest.length === 0 && couldBeModel(word, name.client)) {
         devices ??= deviceWords(userAgent)
         if (devices.has(word)) continue
+      }
+      if (couldBeAppName(name.client)) {
+        isApp ??= isInstalledApp(userAgent)
+        if (isApp) continue
       }
       found.push(name.client)
       index += name.rest.length
@@ -71,14 +77,16 @@ export class NameIndex {
 const couldBeModel = (word: Word, { entry }: Client): boolean =>
   word.comment > 0 && (entry?.match === 'product' || !/bot|spider|crawl|[-_.]/.test(word.text))
 
-function fits({ rest, literal, client }: Name, userAgent: UserAgent, index: number): boolean {
-  const { text, words } = userAgent
+/** A crawler with a common word for a name shares it with apps, often its operator's own. */
+const couldBeAppName = ({ kind, entry }: Client): boolean =>
+  (entry?.match ?? 'anywhere') !== 'anywhere' && (isCrawler(kind) || isAi(kind))
+
+function fits({ rest, literal, client }: Name, { text, words }: UserAgent, index: number): boolean {
   const first = words[index] as Word
   if (!rest.every((part, offset) => words[index + 1 + offset]?.text === part)) return false
   if (literal && text.slice(first.start, first.start + literal.length).toLowerCase() !== literal) return false
   const match = client.entry?.match ?? 'anywhere'
   if (match === 'anywhere') return true
-  if ((isCrawler(client.kind) || isAi(client.kind)) && isInstalledApp(userAgent)) return false
 
   const last = words[index + rest.length] as Word
   const before = index > 0 ? words[index - 1] : undefined
