@@ -1,0 +1,116 @@
+import { z } from 'zod'
+import { agentSchema } from './agent.js'
+import { agentPattern } from './agent-pattern.js'
+import { listen, location, origin } from './endpoints.js'
+import { KINDS } from './kinds.js'
+import { duration, flag, isOff, list, network, numeric, oneOf, pathPattern, rate, section } from './values.js'
+
+const burst = numeric(z.int().min(1)).describe('How many requests may arrive at once.')
+
+/** `off` switches the value off, and a bare rate is short for `{ rate }`. */
+function switchable<T extends z.ZodType>(schema: T) {
+  return z.preprocess(
+    (value) => (isOff(value) ? 'off' : typeof value === 'string' ? { rate: value } : (value ?? {})),
+    z.union([schema, z.literal('off')]),
+  )
+}
+
+const limit = (defaultRate: string, defaultBurst: number) =>
+  switchable(
+    z.strictObject({ rate: rate.prefault(defaultRate), burst: burst.prefault(defaultBurst) }),
+  ).prefault({})
+
+const limits = z.strictObject({
+  crawler: limit('10/s', 20).describe('For each crawler address.'),
+  other: limit('50/s', 500).describe('For every other address. Assets are not counted.'),
+  agents: z
+    .preprocess(
+      (value) => value ?? {},
+      z.record(z.string(), switchable(z.strictObject({ rate, burst: burst.optional() }))),
+    )
+    .prefault({})
+    .describe('By name: one budget across all its addresses, in place of the two above.'),
+  crawlDelay: flag.prefault(true).describe("Enforce the robots files' Crawl-delay."),
+})
+
+const NO_LIMITS = { crawler: 'off', other: 'off', crawlDelay: false }
+
+const kind = oneOf(KINDS)
+
+export const configSchema = z.strictObject({
+  origin: origin.optional().describe('The site behind the gate: http://, https:// or unix:.'),
+  originTls: section({
+    serverName: z.string().optional().describe("The name on the origin's certificate. Default: its host."),
+    ca: z.string().optional().describe('A PEM file of the authorities to trust, in place of the usual ones.'),
+  }).describe('For an https origin.'),
+  listen: listen.prefault('127.0.0.1:8080').describe('Address and port to listen on.'),
+  mode: oneOf(['enforce', 'observe'])
+    .prefault('enforce')
+    .describe('observe decides and logs, but changes no response.'),
+  offline: flag.prefault(false).describe('Contact nothing but the origin and the robots location.'),
+  robots: location
+    .optional()
+    .describe('A folder or URL that holds the robots files, if the origin does not.'),
+  refresh: duration.prefault('60s').describe('How long a copy of the robots files stays fresh.'),
+  trustProxy: list(network).describe('Peers whose X-Forwarded-For is believed.'),
+  clientHeader: z
+    .string()
+    .regex(/^[\w-]+$/, 'must be a header name, such as CF-Connecting-IP')
+    .optional()
+    .describe("The header in which trusted peers give the client's address, if not X-Forwarded-For."),
+  block: section({
+    agents: list(agentPattern).describe('Names, or /regex/ over the User-Agent.'),
+    kinds: list(kind.refine((each) => each !== 'browser', 'browser would refuse every reader of the site')),
+    addresses: list(network),
+  }).describe('Refused everywhere, whatever the robots files say.'),
+  allow: section({
+    agents: list(agentPattern).describe('Names, or /regex/ over the User-Agent. Still paced.'),
+    kinds: list(kind).describe('Still paced.'),
+    addresses: list(network).describe('Never refused or paced.'),
+    paths: list(pathPattern).describe('robots.txt patterns. Never refused or paced.'),
+  }).describe('Let in, whatever block and the robots files say.'),
+  agents: list(agentSchema).describe('Clients to add to the catalogue, or changes to those in it.'),
+  limits: z
+    .preprocess((value) => (isOff(value) ? NO_LIMITS : (value ?? {})), limits)
+    .prefault({})
+    .describe('Past these rates a client gets 429.'),
+  refusal: section({
+    status: numeric(z.literal([402, 403, 429, 451])).prefault(403),
+    message: z.string().max(2000).optional().describe('Replaces the text of a refusal.'),
+  }).describe('What a refused client gets.'),
+  timeouts: section({
+    connect: duration.prefault('5s').describe('To connect to the origin.'),
+    firstByte: duration.prefault('2m').describe('For the origin to begin its answer.'),
+    client: duration
+      .prefault('60s')
+      .describe('For a client to send its headers, or to send or take more data.'),
+    shutdown: duration.prefault('8s').describe('For open requests to finish after SIGTERM.'),
+  }),
+  log: section({
+    decisions: oneOf(['none', 'refused', 'bots', 'all'])
+      .prefault('bots')
+      .describe('bots: refusals, crawlers and AI agents.'),
+    file: z.string().optional().describe('Default: standard output.'),
+  }).describe('The decision log.'),
+})
+
+export type Config = z.output<typeof configSchema>
+
+/** A config that the proxy can run. */
+export type ProxyConfig = Config & { origin: NonNullable<Config['origin']> }
+
+export interface JsonSchema {
+  type?: string | string[]
+  properties?: Record<string, JsonSchema>
+  additionalProperties?: JsonSchema | boolean
+  items?: JsonSchema
+  anyOf?: JsonSchema[]
+}
+
+let generated: JsonSchema | undefined
+
+/** The config's shape, for editors. It also tells which keys exist. */
+export function jsonSchema(): JsonSchema {
+  generated ??= z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' }) as JsonSchema
+  return generated
+}
