@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { parse } from 'yaml'
 import type { AgentEntry } from '../config/agent.js'
-import { parseCatalogYaml } from './catalog-yaml.js'
 
 type Defaults = Partial<AgentEntry>
 
@@ -24,7 +24,7 @@ export function builtInCatalog(): readonly AgentEntry[] {
 
 function readEntries(file: string): AgentEntry[] {
   const text = readFileSync(new URL(file, folder), 'utf8')
-  const { groups, ...fileDefaults } = parseCatalogYaml(text) as CatalogFile
+  const { groups, ...fileDefaults } = parse(text) as CatalogFile
   return groups.flatMap(({ clients, ...groupDefaults }) =>
     clients.map((client) => {
       const own = typeof client === 'string' ? { name: client } : client

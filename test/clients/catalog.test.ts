@@ -1,13 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { parse } from 'yaml'
 import { builtInCatalog } from '../../src/clients/catalog.js'
-import { parseCatalogYaml } from '../../src/clients/catalog-yaml.js'
 import { Classifier } from '../../src/clients/classify.js'
 import { robotsToken } from '../../src/clients/client.js'
 import { agentSchema } from '../../src/config/agent.js'
 
-const folder = new URL('../../config/catalog/', import.meta.url)
 const entries = builtInCatalog()
 const classifier = new Classifier()
 
@@ -64,22 +60,5 @@ describe('the catalogue', () => {
   ])('%s falls back to %j and honours delays up to %s', (name, fallbacks, maxCrawlDelay) => {
     expect(classifier.named(name)?.fallbacks).toEqual(fallbacks)
     expect(classifier.named(name)?.entry?.maxCrawlDelay).toBe(maxCrawlDelay)
-  })
-})
-
-describe('parseCatalogYaml', () => {
-  it.each(readdirSync(folder).filter((file) => file.endsWith('.yaml')))('reads %s as YAML', (file) => {
-    const text = readFileSync(new URL(file, folder), 'utf8')
-    expect(parseCatalogYaml(text)).toEqual(parse(text))
-  })
-
-  it.each([
-    'groups: [{ kind: seo, clients: [A] }]\n',
-    'groups:\n  - kind: seo\n    clients:\n      - name: A\n        aliases: [B]\n',
-    'groups:\n  - kind: seo # why\n    clients:\n      - "A, B"\n',
-    'groups:\n  - kind: seo\n    clients:\n      - { name: A, more: { b: [1, 2], c: d } }\n',
-    'groups:\r\n  - kind: seo\r\n    clients:\r\n      - A\r\n',
-  ])('leaves other layouts to the yaml package: %j', (text) => {
-    expect(parseCatalogYaml(text)).toEqual(parse(text))
   })
 })

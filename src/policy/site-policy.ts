@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto'
+import { RobotsFile } from '../robots/robots-file.js'
+import type { FoundFile, SiteFile } from './site-file.js'
+
+export type FileRole = 'robots' | 'ai'
+
+export type SiteFiles = Readonly<Record<FileRole, SiteFile>>
+
+/** A parsed file, with the name by which its rules are cited. */
+export interface RuleFile {
+  readonly name: string
+  readonly parsed: RobotsFile
+}
+
+const parse = (file: SiteFile): RuleFile | undefined =>
+  file.state === 'found' ? { name: file.name, parsed: new RobotsFile(file.bytes) } : undefined
+
+export const foundIn = (files: SiteFiles): FoundFile[] =>
+  Object.values(files).filter((file) => file.state === 'found')
+
+/** Identifies the text of a set of files. */
+export function hashOf(files: SiteFiles): string {
+  const hash = createHash('sha256')
+  for (const { name, bytes } of foundIn(files)) hash.update(`${name}\n${bytes.length}\n`).update(bytes)
+  return hash.digest('hex').slice(0, 16)
+}
+
+/** What one version of a site's files says. Hosts with the same files share one. */
+export class SitePolicy {
+  readonly robots: RuleFile | undefined
+  readonly ai: RuleFile | undefined
+  /** Bytes of text. */
+  readonly size: number
+
+  constructor(
+    readonly files: SiteFiles,
+    readonly hash = hashOf(files),
+  ) {
+    this.robots = parse(files.robots)
+    this.ai = parse(files.ai)
+    this.size = foundIn(files).reduce((sum, { bytes }) => sum + bytes.length, 0)
+  }
+
+  /** The text of the line that a rule such as `robots.txt:12` cites. */
+  quote(rule: string): string | undefined {
+    const [name, line] = rule.split(':')
+    return (
+      [this.robots, this.ai].find((file) => file?.name === name)?.parsed.lineText(Number(line)) || undefined
+    )
+  }
+}
