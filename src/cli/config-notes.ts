@@ -1,0 +1,25 @@
+import type { Classifier } from '../clients/classify.js'
+import { nearest } from '../config/keys.js'
+import type { Config } from '../config/schema.js'
+
+/** Settings that are valid but probably not what was meant. */
+export function configNotes(config: Config, classifier: Classifier): string[] {
+  const known = classifier.clients().flatMap(({ name }) => name ?? [])
+  const named = {
+    'block.agents': config.block.agents,
+    'allow.agents': config.allow.agents,
+    'limits.agents': Object.keys(config.limits.agents),
+  }
+  const notes = Object.entries(named).flatMap(([key, agents]) =>
+    agents.flatMap((agent) => {
+      const near = typeof agent === 'string' && !classifier.named(agent) && nearest(agent, known)
+      return near
+        ? `${key}: "${agent}" is not in the catalogue, so it matches only that exact name. Did you mean ${near}?`
+        : []
+    }),
+  )
+  if (config.clientHeader && config.trustProxy.length === 0) {
+    notes.push('clientHeader has no effect until trustProxy names the proxies that send it.')
+  }
+  return notes
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events'
+import { createServer } from 'node:net'
+import { SAMPLE_CHROME } from '../config/sample-browsers.js'
+import { paint, paintAction } from '../insight/terminal.js'
+import { startDemoSite } from './demo-site.js'
+import { configSources, type GlobalOptions } from './options.js'
+import { print } from './output.js'
+import { Service } from './service.js'
+
+const USUAL_PORT = 8080
+const GOOGLEBOT = 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)'
+const GPTBOT =
+  'Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko); compatible; GPTBot/1.4; +https://openai.com/gptbot'
+const CLAUDEBOT =
+  'Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; ClaudeBot/1.0; +claudebot@anthropic.com)'
+
+const VISITS = [
+  { who: 'A person', userAgent: SAMPLE_CHROME, path: '/drafts/soup' },
+  { who: 'Googlebot', userAgent: GOOGLEBOT, path: '/recipes/bread' },
+  { who: 'Googlebot', userAgent: GOOGLEBOT, path: '/drafts/soup' },
+  { who: 'GPTBot', userAgent: GPTBOT, path: '/' },
+  { who: 'GPTBot', userAgent: GPTBOT, path: '/robots.txt' },
+  { who: 'ClaudeBot', userAgent: CLAUDEBOT, path: '/' },
+  { who: 'ClaudeBot', userAgent: CLAUDEBOT, path: '/recipes/bread' },
+  { who: 'A crawler in a hurry', userAgent: 'HastyBot/1.0', path: '/', times: 40 },
+]
+
+async function isFree(port: number): Promise<boolean> {
+  const probe = createServer().listen(port, '127.0.0.1')
+  const free = await once(probe, 'listening').then(
+    () => true,
+    () => false,
+  )
+  if (free) await once(probe.close(), 'close')
+  return free
+}
+
+async function visit(url: string, headers: Record<string, string>): Promise<string> {
+  const response = await fetch(url, { headers })
+  await response.arrayBuffer()
+  const { status } = response
+  const rule = response.headers.get('x-robotgate-rule')
+  if (!rule) return paintAction('allow', `${status} served`)
+  return `${status === 429 ? paintAction('limit', '429 slowed') : paintAction('deny', `${status} refused`)} by ${rule}`
+}
+
+async function tour(url: string): Promise<void> {
+  for (const [index, { who, userAgent, path, times = 1 }] of VISITS.entries()) {
+    const headers = { 'User-Agent': userAgent, 'X-Forwarded-For': `198.51.100.${index + 1}` }
+    const outcomes = await Promise.all(Array.from({ length: times }, () => visit(url + path, headers)))
+    const tally = [...new Set(outcomes)].map((outcome) =>
+      times === 1 ? outcome : `${outcome} ×${outcomes.filter((each) => each === outcome).length}`,
+    )
+    print(`  ${who.padEnd(21)} ${path.padEnd(15)} ${tally.join(', ')}`)
+  }
+}
+
+export async function demo(options: GlobalOptions): Promise<void> {
+  const listen =
+    options.listen ?? (process.env.ROBOTGATE_LISTEN || String((await isFree(USUAL_PORT)) ? USUAL_PORT : 0))
+  const settings = { ...options, listen, offline: true, trustProxy: 'loopback' }
+  const service = new Service(configSources(settings, await startDemoSite()))
+  service.logging = false
+  const url = await service.start()
+  print(`\n${paint('bold', 'Some visitors come to the sample site')}`)
+  await tour(url)
+  print(`
+${paint('bold', 'Try it yourself')}, or open ${url} in a browser
+  curl -i -A GPTBot ${url}/
+  curl -i -A GPTBot ${url}/robots.txt
+  curl -i -A Googlebot ${url}/recipes/bread
+  for n in 1 2 3; do curl -sI -A AhrefsBot ${url}/ | head -1; done
+
+Crawlers' requests appear below. Ctrl-C stops the demo.
+`)
+  service.logging = true
+}

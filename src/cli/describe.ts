@@ -1,0 +1,34 @@
+// Files and limits, in words for the owner.
+import type { Rate } from '../config/values.js'
+import { inert } from '../insight/terminal.js'
+import type { Site } from '../policy/site.js'
+import type { SiteFile } from '../policy/site-file.js'
+import type { RuleFile } from '../policy/site-policy.js'
+import { counted, type Row } from './output.js'
+
+const PERIODS: Record<number, string> = { 1000: 's', 60000: 'm', 3600000: 'h', 86400000: 'd' }
+
+export const describeLimit = ({ rate, burst }: { rate: Rate; burst: number }): string =>
+  `${rate.count}/${PERIODS[rate.periodMs] ?? `${rate.periodMs / 1000}s`}, burst ${burst}`
+
+export const ruleCount = (file: RuleFile | undefined): number =>
+  file?.parsed.records.filter(({ key, value }) => value && key?.endsWith('allow')).length ?? 0
+
+function describeFile(file: SiteFile, rules: RuleFile | undefined): string {
+  if (file.state !== 'found')
+    return file.state === 'absent' ? `none (${file.reason})` : `cannot be read: ${inert(file.reason)}`
+  if (file.bytes.includes(0))
+    return 'not UTF-8 text (UTF-16, perhaps), so crawlers cannot read it. Save it as UTF-8'
+  const { groups = [], records = [] } = rules?.parsed ?? {}
+  const [unread, ...more] = records.filter(({ key }) => !key)
+  return [
+    `${counted(ruleCount(rules), 'rule')} in ${counted(groups.length, 'group')}`,
+    ...(unread
+      ? [`line ${unread.line}${more.length > 0 ? ` and ${more.length} more` : ''} not understood`]
+      : []),
+    ...(file.truncated ? ['only the first 2 MiB are read'] : []),
+  ].join('; ')
+}
+
+export const describeFiles = ({ files, policy }: Site): Row[] =>
+  (['robots', 'ai'] as const).map((role) => [files[role].name, describeFile(files[role], policy[role])])

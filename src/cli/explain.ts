@@ -1,0 +1,80 @@
+import { isIP } from 'node:net'
+import { ConfigError } from '../config/problems.js'
+import type { Decision } from '../gate/decision.js'
+import { rehearse } from '../gate/rehearse.js'
+import { inert, paintAction } from '../insight/terminal.js'
+import { splitTarget } from '../robots/target.js'
+import { describeFiles, describeLimit } from './describe.js'
+import { openSite } from './open-site.js'
+import type { GlobalOptions } from './options.js'
+import { EXIT, print, type Row, table } from './output.js'
+
+export interface ExplainOptions extends GlobalOptions {
+  agent: string
+  address?: string
+  method: string
+  json?: boolean
+}
+
+const CONFIG_RULES: Record<string, string> = {
+  'open-path': 'this path is open to everybody',
+  'robots.txt:unavailable': 'crawlers are held off while robots.txt cannot be read',
+}
+
+function ruleInWords({ rule, policy, client }: Decision): string {
+  if (rule) return [rule, policy?.quote(rule) ?? CONFIG_RULES[rule]].filter(Boolean).join('  ')
+  return client.kind === 'browser'
+    ? 'none: robots files never bind a browser'
+    : 'none that binds it covers this request'
+}
+
+function asJson({ action, reply, rule, reasons, policy, client, identity }: Decision): object {
+  const { kind, name, operator } = client
+  const text = rule && policy?.quote(rule)
+  return {
+    action,
+    allowed: action === 'allow',
+    status: reply?.status,
+    rule,
+    text,
+    reasons,
+    kind,
+    name,
+    operator,
+    identity,
+  }
+}
+
+function asRows(decision: Decision): Row[] {
+  const { client, identity, budgets, reasons } = decision
+  const traits = [
+    client.kind,
+    client.operator,
+    client.name && !client.entry && 'not in the catalogue',
+    identity,
+  ]
+  return [
+    ['Client', client.name ? `${client.name} (${traits.filter(Boolean).join(', ')})` : client.kind],
+    ['Rule', inert(ruleInWords(decision))],
+    ...reasons.map((reason): Row => ['Reason', reason]),
+    ...budgets.map(({ limit }): Row => ['Pace', `${describeLimit(limit)} (${limit.rule})`]),
+  ]
+}
+
+export async function explain(location: string, path: string, options: ExplainOptions): Promise<void> {
+  const { agent: userAgent, address } = options
+  if (address !== undefined && !isIP(address))
+    throw new ConfigError([`--address: "${address}" is not an IP address`])
+  const { gate, site } = await openSite(location, options)
+  const method = options.method.toUpperCase()
+  const target = splitTarget(path).rest
+  const decision = await rehearse(gate, { userAgent, target, method, address })
+  const { action, reply } = decision
+  if (options.json) print(JSON.stringify(asJson(decision), null, 2))
+  else {
+    const outcome = action === 'allow' ? 'Allowed' : `Refused with ${reply?.status}`
+    print(`${paintAction(action, outcome)}: ${inert(`${method} ${target}`)}`)
+    print(table([...asRows(decision), ...describeFiles(site)]))
+  }
+  process.exitCode = action === 'allow' ? EXIT.fine : EXIT.refused
+}

@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs'
+import { isUrl } from '../config/endpoints.js'
+import { loadConfig } from '../config/load.js'
+import { ConfigError } from '../config/problems.js'
+import { Gate } from '../gate/gate.js'
+import { inert } from '../insight/terminal.js'
+import type { Site } from '../policy/site.js'
+import { siteSource } from '../policy/sources.js'
+import { configSources, type GlobalOptions } from './options.js'
+
+/** A gate over the `<site>` of a command line, with that site's files read. */
+export async function openSite(
+  location: string,
+  options: GlobalOptions,
+): Promise<{ gate: Gate; site: Site }> {
+  if (!(isUrl(location) ? URL.canParse(location) : existsSync(location))) {
+    throw new ConfigError([
+      `${location} is not a file, a folder or a URL that starts with http:// or https://`,
+    ])
+  }
+  const { config } = loadConfig(configSources(options))
+  const gate = new Gate({ ...config, mode: 'enforce' }, siteSource(location, config))
+  const site = (await gate.load()) as Site
+  const { robots } = site.files
+  if (robots.state === 'failed' && robots.status === undefined) {
+    throw new ConfigError([`Cannot read the robots.txt of ${location}: ${inert(robots.reason)}`])
+  }
+  return { gate, site }
+}

@@ -1,0 +1,76 @@
+import { Command } from 'commander'
+import { VERSION } from '../version.js'
+import type { ExplainOptions } from './explain.js'
+import type { GlobalOptions } from './options.js'
+
+const SITE = 'a URL, a folder or a robots.txt file'
+
+const EPILOGUE = `
+Examples:
+  robotgate demo
+  robotgate http://localhost:3000 --observe
+  robotgate explain ./public /private/ --agent GPTBot
+
+Flags beat ROBOTGATE_* variables, which beat the config file.
+Exit status: 0 fine, 1 refused, 2 wrong usage or config.`
+
+/** Each verb loads only when it is used, so the quick ones do not wait for Fastify. */
+export function createProgram(): Command {
+  const program = new Command('robotgate')
+  const globals = (): GlobalOptions => program.opts()
+  program
+    .description("Your robots.txt, enforced: a reverse proxy that makes a site's robots files binding.")
+    .usage('<origin> [options]\n       robotgate <command> [options]')
+    .version(VERSION)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('See robotgate --help')
+    .helpCommand(true)
+    .addHelpText('after', EPILOGUE)
+    .argument('[origin]', 'the site to stand in front of: http://, https:// or unix:')
+    .option('-c, --config <file>', 'a YAML config file')
+    .option('--listen <address>', 'address and port (default: 127.0.0.1:8080)')
+    .option('--observe', 'decide and log, but change no response')
+    .option('--trust-proxy <list>', 'proxies to believe: CIDRs, loopback, private, cloudflare, fastly')
+    .option('--offline', 'contact nothing but the origin')
+    .action(async (origin: string | undefined) => {
+      if (origin && /^[a-z]+$/.test(origin)) {
+        const { nearest } = await import('../config/keys.js')
+        const verb = nearest(
+          origin,
+          program.commands.map((command) => command.name()),
+        )
+        if (verb) program.error(`error: unknown command '${origin}'. Did you mean ${verb}?`)
+      }
+      const [, extra] = program.args
+      if (extra) program.error(`error: unexpected argument '${extra}'`)
+      await (await import('./serve.js')).serve(origin, globals())
+    })
+
+  program
+    .command('demo')
+    .description('run a sample site behind the gate, with a few visitors')
+    .action(async () => (await import('./demo.js')).demo(globals()))
+
+  program
+    .command('explain')
+    .description('say what the gate would do with one request, and why')
+    .argument('<site>', SITE)
+    .argument('<path>', 'the path asked for, with its query')
+    .requiredOption('--agent <user-agent>', "a User-Agent, or just a crawler's name")
+    .option('--address <ip>', "the client's address")
+    .option('--method <method>', 'the request method', 'GET')
+    .option('--json', 'print JSON')
+    .action(async (site: string, path: string, options: ExplainOptions) =>
+      (await import('./explain.js')).explain(site, path, { ...globals(), ...options }),
+    )
+
+  program
+    .command('validate')
+    .description('check a config file and report every mistake')
+    .argument('[file]', 'default: robotgate.yaml')
+    .action(async (file: string | undefined) => (await import('./validate.js')).validate(file, globals()))
+
+  // After the verbs, which would inherit it: a mistyped verb deserves better than "too many arguments".
+  return program.allowExcessArguments()
+}

@@ -1,0 +1,81 @@
+import type { Client } from '../clients/client.js'
+import { isAi } from '../config/kinds.js'
+import type { Config } from '../config/schema.js'
+import type { Gate } from '../gate/gate.js'
+import { rehearse } from '../gate/rehearse.js'
+import type { Site } from '../policy/site.js'
+import { isUnreachable } from '../policy/site-file.js'
+import { describeFiles, describeLimit, ruleCount } from './describe.js'
+import { counted, type Row, some } from './output.js'
+
+const UNLISTED_CRAWLER = 'UnlistedBot/1.0'
+/** A client refused on both is refused on the site as a whole. */
+const SAMPLE_PATHS = ['/', '/zz-any-page']
+/** Named first, since owners know them. */
+const WELL_KNOWN = [
+  'Googlebot',
+  'bingbot',
+  'GPTBot',
+  'ClaudeBot',
+  'CCBot',
+  'PerplexityBot',
+  'Bytespider',
+  'AhrefsBot',
+]
+
+async function isShutOut(gate: Gate, userAgent: string): Promise<boolean> {
+  for (const target of SAMPLE_PATHS) {
+    if ((await rehearse(gate, { userAgent, target })).action !== 'deny') return false
+  }
+  return true
+}
+
+function namesOf(clients: readonly Client[]): string[] {
+  const names = clients.flatMap(({ name }) => name ?? [])
+  return [...new Set([...WELL_KNOWN.filter((name) => names.includes(name)), ...names])]
+}
+
+async function refusals(gate: Gate, site: Site): Promise<Row[]> {
+  const { classifier, config } = gate.rulebook
+  const shutOut: Client[] = []
+  for (const client of classifier.clients()) {
+    if (!client.entry?.controlToken && (await isShutOut(gate, `${client.name}/1.0`))) shutOut.push(client)
+  }
+  const ai = namesOf(shutOut.filter(({ kind }) => isAi(kind)))
+  const search = namesOf(shutOut.filter(({ kind }) => kind === 'search'))
+  const others = namesOf(shutOut.filter(({ kind }) => !isAi(kind) && kind !== 'search'))
+  const uncatalogued = config.block.agents.filter(
+    (agent) => agent instanceof RegExp || !classifier.named(agent),
+  )
+  const hasPathRules = ruleCount(site.policy.robots) + ruleCount(site.policy.ai) > 0
+  const lines = [
+    search.length > 0 && `SEARCH ENGINES: ${some(search)}`,
+    ai.length > 0 && `AI: ${some(ai)}`,
+    others.length > 0 && some(others),
+    (await isShutOut(gate, UNLISTED_CRAWLER)) && 'every unlisted crawler',
+    uncatalogued.length > 0 && `clients that match ${some(uncatalogued.map(String))}`,
+    config.block.addresses.length > 0 && `anybody from ${counted(config.block.addresses.length, 'network')}`,
+    hasPathRules && 'any crawler on a path that the files close to it',
+  ].filter((line) => line !== false)
+  if (isUnreachable(site.files.robots))
+    lines.push('crawlers other than search engines get 503 until robots.txt can be read')
+  if (lines.length === 0) return [['Refused', 'nobody: the site has no rules']]
+  return lines.map((line, index) => [
+    index > 0 ? '' : config.mode === 'observe' ? 'Would refuse' : 'Refused',
+    line,
+  ])
+}
+
+function pace({ crawler, other }: Config['limits']): Row {
+  const [crawlers, others] = [crawler, other].map((limit) =>
+    limit === 'off' ? 'no limit' : describeLimit(limit),
+  )
+  return ['Per address', `crawlers ${crawlers}; others ${others}`]
+}
+
+/** What was found and what will be refused. */
+export const summaryOf = async (gate: Gate, site: Site): Promise<Row[]> => [
+  ...describeFiles(site),
+  ...(await refusals(gate, site)),
+  pace(gate.rulebook.config.limits),
+]

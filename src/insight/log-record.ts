@@ -1,0 +1,100 @@
+import { isAi, isCrawler, type Kind } from '../config/kinds.js'
+import type { Config } from '../config/schema.js'
+import type { Action, Decision, Identity } from '../gate/decision.js'
+import { foundIn, type SitePolicy } from '../policy/site-policy.js'
+import { splitTarget } from '../robots/target.js'
+
+/** Owners keep these lines, so a field never changes its meaning within a version. */
+export const LOG_VERSION = 1
+
+export interface DecisionRecord {
+  type: 'decision'
+  host: string
+  method: string
+  path: string
+  address: string
+  userAgent: string
+  referrerHost: string | undefined
+  kind: Kind
+  name: string | undefined
+  identity: Identity
+  verifiedBy: string | undefined
+  action: Action
+  enforced: boolean
+  rule: string | undefined
+  reasons: readonly string[]
+  policy: string | undefined
+  status: number
+  bytes: number
+}
+
+export interface PolicyRecord {
+  type: 'policy'
+  policy: string
+  firstSeen: string
+  /** Each file's text, by name. */
+  files: Record<string, string>
+}
+
+const CREDENTIAL_KEY =
+  /token|secret|passw|pwd|auth|credential|sig(?!n)|signature|session|sessid|jwt|nonce|ticket|hmac|otp|key(?!word)|e-?mail|^(?:code|sid|pass|state)$/i
+/** Long and random-looking, a URL with a query of its own, or an e-mail address. */
+const CREDENTIAL_VALUE = /^eyJ|[a-z0-9]{32}|[?@=]|%3[df]|%40/i
+const MAX_BARE_KEY = 24
+const MASK = '***'
+
+function maskPair(pair: string, keepValues: boolean): string {
+  const equals = pair.indexOf('=')
+  // With no key, the text may itself be the secret, as in ?3f9a…
+  if (equals === -1) return pair.length > MAX_BARE_KEY || (!keepValues && /\d/.test(pair)) ? MASK : pair
+  const key = pair.slice(0, equals)
+  if (!keepValues) return key
+  return CREDENTIAL_KEY.test(key) || CREDENTIAL_VALUE.test(pair.slice(equals + 1)) ? `${key}=${MASK}` : pair
+}
+
+/** Only a crawler's query keeps its values. Anybody else's URL, an assistant's too, is some person's. */
+function loggedPath(target: string, kind: Kind): string {
+  const [sent = ''] = splitTarget(target).rest.split('#', 1)
+  const queryAt = sent.indexOf('?') + 1
+  if (queryAt === 0) return sent
+  const keepValues = isCrawler(kind) && kind !== 'ai-assistant'
+  const pairs = sent.slice(queryAt).split('&')
+  return sent.slice(0, queryAt) + pairs.map((pair) => maskPair(pair, keepValues)).join('&')
+}
+
+export function isLogged(level: Config['log']['decisions'], { action, client }: Decision): boolean {
+  if (level === 'all' || level === 'none') return level === 'all'
+  return action !== 'allow' || (level === 'bots' && (isCrawler(client.kind) || isAi(client.kind)))
+}
+
+export function decisionRecord(decision: Decision, status: number, bytes: number): DecisionRecord {
+  const { request, client } = decision
+  const { referer, 'user-agent': userAgent = '' } = request.headers
+  return {
+    type: 'decision',
+    host: decision.host,
+    method: request.method,
+    path: loggedPath(request.target, client.kind),
+    address: decision.from.address.text,
+    userAgent,
+    referrerHost: referer && URL.canParse(referer) ? new URL(referer).hostname : undefined,
+    kind: client.kind,
+    name: client.name,
+    identity: decision.identity,
+    verifiedBy: decision.verifiedBy,
+    action: decision.action,
+    enforced: decision.enforced,
+    rule: decision.rule,
+    reasons: decision.reasons,
+    policy: decision.policy?.hash,
+    status,
+    bytes,
+  }
+}
+
+export const policyRecord = ({ hash, files }: SitePolicy, firstSeen: number): PolicyRecord => ({
+  type: 'policy',
+  policy: hash,
+  firstSeen: new Date(firstSeen).toISOString(),
+  files: Object.fromEntries(foundIn(files).map(({ name, bytes }) => [name, bytes.toString()])),
+})

@@ -1,0 +1,90 @@
+import { IncomingMessage, ServerResponse } from 'node:http'
+import type { Socket } from 'node:net'
+import Fastify, { type FastifyInstance } from 'fastify'
+import { MAX_HEADER_BYTES } from '../policy/origin-socket.js'
+import { hasBody } from './headers.js'
+
+/**
+ * Node diverts every request that has an Upgrade header once anything listens for upgrades, and a POST
+ * with `Upgrade: h2c` then hangs. This makes it divert only WebSocket handshakes, and CONNECT.
+ */
+export class GateRequest extends IncomingMessage {
+  /** The target as written. Fastify keeps it here when it rewrites the URL. */
+  declare originalUrl: string
+  declare private asksToUpgrade: boolean
+
+  set upgrade(asks: boolean) {
+    this.asksToUpgrade = asks
+  }
+
+  get upgrade(): boolean {
+    if (!this.asksToUpgrade) return false
+    if (this.method === 'CONNECT') return true
+    return this.method === 'GET' && !hasBody(this) && this.headers.upgrade?.toLowerCase() === 'websocket'
+  }
+}
+
+export const wantsWebSocket = (request: GateRequest): boolean => request.upgrade
+
+export type Handler = (request: GateRequest, response: ServerResponse) => void
+
+const MAX_PIPELINED = 1024
+const waiting = new WeakMap<Socket, number>()
+
+/** Pipelined requests go to the origin one at a time, so one connection cannot open a thousand. */
+function awaitTurn(request: GateRequest, response: ServerResponse, handle: Handler): void {
+  const { socket } = request
+  const ahead = waiting.get(socket) ?? 0
+  if (ahead >= MAX_PIPELINED) socket.destroy()
+  waiting.set(socket, ahead + 1)
+  response.once('socket', () => {
+    waiting.set(socket, (waiting.get(socket) as number) - 1)
+    process.nextTick(handle, request, response)
+  })
+}
+
+/** A Fastify server that hands every request to `handle` before anything routes or parses it. */
+export function createListener(handle: Handler): FastifyInstance {
+  const app = Fastify({
+    http: {
+      IncomingMessage: GateRequest,
+      maxHeaderSize: MAX_HEADER_BYTES,
+      // Otherwise we would judge the first User-Agent or Host while the origin gets both.
+      joinDuplicateHeaders: true,
+      connectionsCheckingInterval: 1000,
+    },
+    // The router refuses targets such as /%zz that origins accept.
+    rewriteUrl: () => '/',
+    return503OnClosing: false,
+    forceCloseConnections: 'idle',
+  })
+  app.addHook('onRequest', (request, reply) => {
+    reply.hijack()
+    if (reply.raw.socket) handle(request.raw as GateRequest, reply.raw)
+    else awaitTurn(request.raw as GateRequest, reply.raw, handle)
+  })
+  // Never reached. Without a route Fastify would take its slower not-found path.
+  app.all('/', () => {})
+
+  const { server } = app
+  // By default Node silently drops fields past the thousandth, a Content-Length among them.
+  server.maxHeadersCount = 0
+  server.on('checkContinue', (request, response) => server.emit('request', request, response))
+  server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
+    socket.on('error', () => socket.destroy())
+    if (head.length > 0) socket.unshift(head)
+    const response = new ServerResponse(request)
+    response.shouldKeepAlive = false
+    try {
+      response.assignSocket(socket)
+    } catch {
+      // It was pipelined behind a response that is still being written.
+      return socket.destroy()
+    }
+    // Node's server has let go of this socket, and no longer passes its events on.
+    socket.on('drain', () => response.emit('drain'))
+    response.on('finish', () => socket.destroySoon())
+    return server.emit('request', request, response)
+  })
+  return app
+}
