@@ -3,7 +3,7 @@ import { parse } from 'yaml'
 import type { NetworkName } from '../config/values.js'
 import { type Address, parseAddress } from './address.js'
 
-interface Range {
+export interface Range {
   first: string
   last: string
 }
@@ -12,11 +12,17 @@ const NAMED_NETWORKS: Record<NetworkName, string[]> = parse(
   readFileSync(new URL('../../config/networks.yaml', import.meta.url), 'utf8'),
 )
 
+/** How many of an address's 128 bits a range fixes. */
+export function prefixLength(cidr: string): number {
+  const length = cidr.split('/')[1]
+  return length === undefined ? 128 : Number(length) + (cidr.includes(':') ? 0 : 96)
+}
+
 function rangeOf(cidr: string): Range {
-  const [written = '', length] = cidr.split('/')
+  const [written = ''] = cidr.split('/')
   const address = parseAddress(written)
   if (!address) throw new RangeError(`"${cidr}" is not an address range`)
-  const fixed = length === undefined ? 128 : Number(length) + (written.includes(':') ? 0 : 96)
+  const fixed = prefixLength(cidr)
   const range = { first: '', last: '' }
   for (let group = 0; group < 8; group++) {
     const free = 0xffff >> Math.min(16, Math.max(0, fixed - group * 16))
@@ -26,32 +32,41 @@ function rangeOf(cidr: string): Range {
   return range
 }
 
+export const byFirstAddress = (a: Range, b: Range): number => (a.first < b.first ? -1 : 1)
+
+/** The one that holds an address, of ranges that are sorted and do not overlap. */
+export function findRange<T extends Range>(ranges: readonly T[], { bits }: Address): T | undefined {
+  let low = 0
+  let high = ranges.length
+  while (low < high) {
+    const middle = (low + high) >> 1
+    const range = ranges[middle] as T
+    if (bits < range.first) high = middle
+    else if (bits > range.last) low = middle + 1
+    else return range
+  }
+  return undefined
+}
+
 /** Address ranges, merged and sorted for binary search. */
 export class AddressSet {
-  private readonly ranges: Range[] = []
+  readonly ranges: readonly Range[]
 
   /** Each network is an address, a CIDR range, or a name from `config/networks.yaml`. */
   constructor(networks: readonly string[]) {
     const ranges = networks
       .flatMap((network) => NAMED_NETWORKS[network as NetworkName] ?? network)
       .map(rangeOf)
-    for (const range of ranges.sort((a, b) => (a.first < b.first ? -1 : 1))) {
-      const previous = this.ranges.at(-1)
-      if (!previous || range.first > previous.last) this.ranges.push(range)
+    const merged: Range[] = []
+    for (const range of ranges.sort(byFirstAddress)) {
+      const previous = merged.at(-1)
+      if (!previous || range.first > previous.last) merged.push(range)
       else if (range.last > previous.last) previous.last = range.last
     }
+    this.ranges = merged
   }
 
-  has({ bits }: Address): boolean {
-    let low = 0
-    let high = this.ranges.length
-    while (low < high) {
-      const middle = (low + high) >> 1
-      const range = this.ranges[middle] as Range
-      if (bits < range.first) high = middle
-      else if (bits > range.last) low = middle + 1
-      else return true
-    }
-    return false
+  has(address: Address): boolean {
+    return findRange(this.ranges, address) !== undefined
   }
 }

@@ -56,6 +56,8 @@ export function parseAddress(text: string): Address | undefined {
   return isIPv6(bare) ? parseIpv6(bare) : undefined
 }
 
+export const isIpv4 = ({ bits }: Address): boolean => bits.startsWith(MAPPED_PREFIX)
+
 /** What stands for one client: an IPv4 address, or an IPv6 /64. */
-export const subscriberOf = ({ bits }: Address): string =>
-  bits.startsWith(MAPPED_PREFIX) ? bits : bits.slice(0, 4)
+export const subscriberOf = (address: Address): string =>
+  isIpv4(address) ? address.bits : address.bits.slice(0, 4)

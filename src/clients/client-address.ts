@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { type Address, parseAddress } from './address.js'
-import { AddressSet } from './address-set.js'
+import { type AddressTest, Networks } from './networks.js'
 
 const SHARED_NETWORKS = ['private', 'cloudflare', 'fastly'] as const
 export type SharedNetwork = (typeof SHARED_NETWORKS)[number]
@@ -13,6 +13,8 @@ export interface ClientAddress {
   readonly peerIsInternal: boolean
   /** The address may stand for everybody. */
   readonly shared: boolean
+  /** A further forwarding entry stands behind the address, so it may be a proxy that is not trusted. */
+  readonly relayed: boolean
   /** The network that `trustProxy` would need in order to see past this address. */
   readonly hiddenBy: SharedNetwork | undefined
 }
@@ -21,11 +23,8 @@ export interface ClientAddress {
 const NO_ADDRESS = parseAddress('127.0.0.1') as Address
 const FORWARDED_FOR = /(?:^|;)\s*for="?([^";]*)/i
 
-const networks = SHARED_NETWORKS.map((name) => ({ name, addresses: new AddressSet([name]) }))
-const anyShared = new AddressSet(SHARED_NETWORKS)
-
-const sharedNetworkOf = (address: Address): SharedNetwork | undefined =>
-  anyShared.has(address) ? networks.find(({ addresses }) => addresses.has(address))?.name : undefined
+/** Headers by which a proxy says whom it speaks for. */
+const FORWARDING_HEADERS = ['x-forwarded-for', 'forwarded', 'x-real-ip']
 
 /** The address in one entry of a header. Two headers have a form of their own. */
 function readEntry(header: string, entry: string): Address | undefined {
@@ -37,42 +36,65 @@ function readEntry(header: string, entry: string): Address | undefined {
 
 /** Works out a request's client address, believing only the proxies that it is told to trust. */
 export class AddressResolver {
-  private readonly trusted: AddressSet
+  private readonly trusted: AddressTest
+  private readonly anyShared: AddressTest
+  private readonly sharedNetworks: readonly { name: SharedNetwork; addresses: AddressTest }[]
   private readonly clientHeader: string | undefined
+  private readonly forwardingHeaders: readonly string[]
 
-  constructor(trustProxy: readonly string[], clientHeader?: string) {
-    this.trusted = new AddressSet(trustProxy)
+  /** Given a Verifier's `networks`, it follows the CDNs' ranges as they are refreshed. */
+  constructor(trustProxy: readonly string[], clientHeader?: string, networks = new Networks()) {
+    this.trusted = networks.set(trustProxy)
+    this.anyShared = networks.set(SHARED_NETWORKS)
+    this.sharedNetworks = SHARED_NETWORKS.map((name) => ({ name, addresses: networks.set([name]) }))
     this.clientHeader = clientHeader?.toLowerCase()
+    this.forwardingHeaders = FORWARDING_HEADERS.concat(this.clientHeader ?? [])
   }
 
   resolve(socketAddress: string | undefined, headers: IncomingHttpHeaders): ClientAddress {
     const peer = parseAddress(socketAddress ?? '') ?? NO_ADDRESS
     const peerIsTrusted = this.trusted.has(peer)
-    const address = peerIsTrusted ? this.behind(peer, headers) : peer
-    const network = sharedNetworkOf(address)
+    const { address, relayed } = peerIsTrusted
+      ? this.behind(peer, headers)
+      : { address: peer, relayed: this.forwardingHeaders.some((header) => headers[header]) }
+    const network = this.sharedNetworkOf(address)
     const isProxy = peerIsTrusted && this.trusted.has(address)
     return {
       address,
       peer,
       peerIsInternal: peerIsTrusted || network === 'private',
       shared: isProxy || network !== undefined,
+      relayed,
       hiddenBy: isProxy ? undefined : network,
     }
   }
 
+  private sharedNetworkOf(address: Address): SharedNetwork | undefined {
+    if (!this.anyShared.has(address)) return undefined
+    return this.sharedNetworks.find(({ addresses }) => addresses.has(address))?.name
+  }
+
   /** From the right, the first entry that is not a trusted proxy. Junk ends the walk. */
-  private behind(peer: Address, headers: IncomingHttpHeaders): Address {
+  private behind(peer: Address, headers: IncomingHttpHeaders): Pick<ClientAddress, 'address' | 'relayed'> {
     const header = this.clientHeader && headers[this.clientHeader] ? this.clientHeader : 'x-forwarded-for'
     const entries = String(headers[header] ?? '')
     let nearest = peer
-    for (let end = entries.length; end > 0; ) {
+    let end = entries.length
+    while (end > 0) {
       const comma = entries.lastIndexOf(',', end - 1)
       const address = readEntry(header, entries.slice(comma + 1, end))
       if (!address) break
       nearest = address
-      if (!this.trusted.has(address)) break
       end = comma
+      if (!this.trusted.has(address)) break
     }
-    return nearest
+    const relayed = end > 0 || (header !== 'x-forwarded-for' && forwardsFor(nearest, headers))
+    return { address: nearest, relayed }
   }
+}
+
+/** A header such as CF-Connecting-IP holds one address; X-Forwarded-For tells whether any came before it. */
+function forwardsFor({ bits }: Address, headers: IncomingHttpHeaders): boolean {
+  const entries = String(headers['x-forwarded-for'] ?? '').split(',')
+  return entries.findIndex((entry) => parseAddress(entry.trim())?.bits === bits) > 0
 }

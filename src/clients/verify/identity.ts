@@ -1,0 +1,20 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import type { Client } from '../client.js'
+
+export type Identity = 'verified' | 'unverified' | 'impostor'
+
+export interface Identification {
+  /** The signer, when a valid signature names one. */
+  readonly client: Client
+  readonly identity: Identity
+  readonly verifiedBy?: 'range' | 'dns' | 'signature'
+  /** Short, stable codes for the log. */
+  readonly reasons?: readonly string[]
+}
+
+/** The parts of a request that a signature can cover. */
+export interface Claim {
+  method: string
+  target: string
+  headers: IncomingHttpHeaders
+}
