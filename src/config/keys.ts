@@ -31,13 +31,18 @@ export const keyName = (path: KeyPath): string =>
 
 const letters = (word: string): string => word.toLowerCase().replace(/[^a-z0-9]/g, '')
 
+const sorted = (word: string): string => [...word].sort().join('')
+
 /** The candidate that `word` is most likely a slip for, if any is close. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   const typed = letters(word)
   const gaps = candidates.map(letters).map((each) => {
     const overlaps =
       Math.min(each.length, typed.length) >= 4 && (each.startsWith(typed) || typed.startsWith(each))
-    return Math.min(distance(typed, each), overlaps ? 2 : Number.POSITIVE_INFINITY)
+    const gap = distance(typed, each)
+    // Two swapped letters are one slip, though they count as two edits.
+    if (gap === 2 && sorted(typed) === sorted(each)) return 1
+    return overlaps ? Math.min(gap, 2) : gap
   })
   const best = Math.min(...gaps)
   return best <= Math.max(2, typed.length / 3) ? candidates[gaps.indexOf(best)] : undefined

@@ -32,7 +32,6 @@ test.each([
   ['missing-colon', true],
   ['index-html', true],
   ['size-limit', true],
-  ['agent-name-cut', false],
   ['crawl-delay-grouping', false],
   ['percent-encoding', false],
   ['robots-txt-disallowed', false],
@@ -40,4 +39,16 @@ test.each([
   const affected = probes.filter(({ quirk, other_quirks }) => quirk === name && !other_quirks)
   expect(affected.length).toBeGreaterThan(0)
   expect(affected.filter((probe) => agreesWithGoogle(probe) !== followsGoogle)).toEqual([])
+})
+
+test('agent-name-cut: departs from Google unless only a version, a star or a lone Crawl-delay differs', () => {
+  const affected = probes.filter(({ quirk, other_quirks }) => quirk === 'agent-name-cut' && !other_quirks)
+  const departures = new Set(affected.filter((probe) => !agreesWithGoogle(probe)).map(({ agent }) => agent))
+  for (const agent of ['MJ12bot', 'AI2Bot', 'img2dataset', 'archive.org_bot', '008', 'kangaroo', 'Offline']) {
+    expect(departures).toContain(agent)
+  }
+  for (const agent of ['Mediapartners-Google', 'iaskspider', 'dotbot', 'BrandVerity']) {
+    expect(affected.map((probe) => probe.agent)).toContain(agent)
+    expect(departures).not.toContain(agent)
+  }
 })
