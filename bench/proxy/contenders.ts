@@ -1,0 +1,81 @@
+import { join } from 'node:path'
+import { parse, stringify } from 'yaml'
+import type { Command } from '../support/server.js'
+import { CLI, write } from '../support/workspace.js'
+import { BLOCKLIST } from './blocklist.js'
+import { nginx } from './nginx.js'
+import type { Workload } from './workloads.js'
+
+/** The command that proxies from `port` to `origin`, a host and port. */
+export type Contender = (setting: { port: number; origin: string; workload: Workload }) => Command
+
+/** The keys in `extraYaml` replace the top-level keys set here. */
+export const robotgate =
+  (extraYaml = ''): Contender =>
+  ({ port, origin }) => {
+    const config = { trustProxy: ['loopback'], log: { decisions: 'none' }, ...parse(extraYaml) }
+    const flags = ['--offline', '--listen', `127.0.0.1:${port}`]
+    return [
+      process.execPath,
+      CLI,
+      `http://${origin}`,
+      ...flags,
+      '--config',
+      write('gate.yaml', stringify(config)),
+    ]
+  }
+
+const fastify: Contender = ({ port, origin, workload }) => [
+  process.execPath,
+  join(import.meta.dirname, 'fastify-proxy.js'),
+  String(port),
+  `http://${origin}`,
+  workload.status === 200 ? '' : BLOCKLIST,
+]
+
+const nginxWith =
+  (main: string): Contender =>
+  ({ port, origin }) =>
+    nginx(port, {
+      main,
+      http: `
+        limit_req_zone $binary_remote_addr zone=visitors:10m rate=50r/s;
+        upstream site { server ${origin}; keepalive 1024; keepalive_requests 100000000; }`,
+      server: `
+        set_real_ip_from 127.0.0.1;
+        real_ip_header X-Forwarded-For;
+        if ($http_user_agent ~* "${BLOCKLIST}") { return 403; }
+        location / {
+          limit_req zone=visitors burst=500 nodelay;
+          proxy_pass http://site;
+          proxy_http_version 1.1;
+          proxy_set_header Connection "";
+          proxy_set_header Host $host;
+          proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+        }`,
+    })
+
+// The match is case-sensitive here, which is the faster choice for Go's regular expressions.
+const caddy: Contender = ({ port, origin }) => {
+  const config = `{
+      admin off
+      auto_https off
+    }
+    http://:${port} {
+      bind 127.0.0.1
+      @blocked header_regexp User-Agent "${BLOCKLIST}"
+      respond @blocked "Forbidden" 403
+      reverse_proxy ${origin} {
+        trusted_proxies 127.0.0.1
+      }
+    }`
+  return ['caddy', 'run', '--adapter', 'caddyfile', '--config', write('Caddyfile', config)]
+}
+
+export const CONTENDERS: Record<string, Contender> = {
+  robotgate: robotgate(),
+  fastify,
+  nginx: nginxWith(''),
+  'nginx-jit': nginxWith('pcre_jit on;'),
+  caddy,
+}

@@ -1,0 +1,56 @@
+// `npm run bench`. docs/performance.md gives the method.
+import { Command } from 'commander'
+import { chosen, wholeNumber } from '../support/flags.js'
+import { figure, machine } from '../support/report.js'
+import { AI_NAMES } from './blocklist.js'
+import { CONTENDERS, robotgate } from './contenders.js'
+import { measure } from './measure.js'
+import { startOrigin } from './origin.js'
+import { type Entry, printResults } from './results.js'
+import { WORKLOADS } from './workloads.js'
+
+const flags = new Command('npm run bench --')
+  .option('--contenders <list>', 'the proxies to run', Object.keys(CONTENDERS).join(','))
+  .option('--workloads <list>', 'what to ask them for', Object.keys(WORKLOADS).join(','))
+  .option('--rounds <n>', 'samples of each', '3')
+  .option('--seconds <n>', 'length of a sample', '5')
+  .option('--warm-up <n>', 'seconds of load before each sample', '3')
+  .option('--connections <n>', 'open connections', '32')
+  .option('--with <yaml...>', 'also run robotgate with this config, once for each value')
+  .parse()
+  .opts()
+
+const rounds = wholeNumber('rounds', flags.rounds, 25)
+const seconds = wholeNumber('seconds', flags.seconds, 600)
+const warmUp = wholeNumber('warm-up', flags.warmUp, 60)
+const connections = wholeNumber('connections', flags.connections, 1000)
+const contenders = chosen('contenders', flags.contenders, CONTENDERS)
+for (const yaml of flags.with ?? []) contenders.push([`robotgate with \`${yaml}\``, robotgate(yaml)])
+
+const tables = chosen('workloads', flags.workloads, WORKLOADS).map(([, workload]) => ({
+  workload,
+  entries: contenders.map(([name, contender]) => ({ name, contender, samples: [] as Entry['samples'] })),
+}))
+
+const origin = await startOrigin()
+for (let round = 1; round <= rounds; round++) {
+  for (const { workload, entries } of tables) {
+    // Alternate the order, so that a machine that drifts favours nobody.
+    for (const { name, contender, samples } of round % 2 ? entries : entries.toReversed()) {
+      process.stderr.write(`Round ${round} of ${rounds}, ${workload.title}, ${name}: `)
+      const sample = await measure(
+        contender,
+        `127.0.0.1:${origin.port}`,
+        { workload, connections, seconds },
+        warmUp,
+      )
+      console.error(figure(sample.perCpuSecond))
+      samples.push(sample)
+    }
+  }
+}
+await origin.stop()
+
+console.log(`${machine()}. Medians of ${rounds} × ${seconds} s after ${warmUp} s of warm-up,`)
+console.log(`${connections} connections, ${AI_NAMES.length} names in the blocklist.`)
+for (const { workload, entries } of tables) printResults(workload.title, entries)
