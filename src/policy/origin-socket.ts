@@ -1,6 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { connect, isIP, type Socket } from 'node:net'
-import { connect as connectTls, createSecureContext } from 'node:tls'
+import {
+  checkServerIdentity,
+  connect as connectTls,
+  createSecureContext,
+  type PeerCertificate,
+} from 'node:tls'
 import type { Origin } from '../config/endpoints.js'
 import type { Config } from '../config/schema.js'
 
@@ -18,6 +23,9 @@ export function connectorFor({ address, secure }: Origin, { originTls, timeouts 
   const tls = secure && {
     ...address,
     ...(isIP(name) ? {} : { servername: name }),
+    // An address cannot be sent as SNI, and without SNI Node would check the host that it dialled.
+    checkServerIdentity: (_host: string, certificate: PeerCertificate) =>
+      checkServerIdentity(name, certificate),
     secureContext: createSecureContext(originTls?.ca ? { ca: readFileSync(originTls.ca) } : {}),
   }
   return () => {

@@ -1,6 +1,11 @@
 // Header lists are flat arrays of names and values, which keeps their case, order and repeats.
 import type { IncomingMessage } from 'node:http'
 import type { Decision } from '../gate/decision.js'
+import { readTarget } from '../robots/target.js'
+import { isChunked, speaksHttp11 } from './framing.js'
+
+/** Writing this sends a head without waiting for a body. */
+export const NOTHING = Buffer.alloc(0)
 
 const HOP_BY_HOP: ReadonlySet<string> = new Set([
   'connection',
@@ -13,21 +18,22 @@ const HOP_BY_HOP: ReadonlySet<string> = new Set([
 ])
 /** If a Connection token could remove these, we and the origin would read one message two ways. */
 const INDISPENSABLE: ReadonlySet<string> = new Set(['content-length', 'transfer-encoding', 'host'])
-const BELIEVED_BY_APPS: ReadonlySet<string> = new Set(['x-forwarded-host', 'forwarded', 'x-real-ip'])
-/** CGI-style servers read `_` as `-`. */
-const OUR_OWN = /^x[-_]robotgate[-_]/
+// CGI-style servers read `_` as `-`.
+const SET_BY_US = /^x(?:-forwarded-for$|[-_]robotgate[-_])/
+const BELIEVED_BY_APPS = /^(?:x[-_]forwarded[-_]host|forwarded|x[-_]real[-_]ip)$/
+const NON_ASCII = /[^\0-\x7f]/
 const PLAIN_CONNECTION = /^(?:keep-alive|close)$/i
 /** For any other method Node would send a request without a body as chunked. */
 const BODILESS_METHODS: ReadonlySet<string> = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE'])
 
-export const isChunked = ({ headers }: IncomingMessage): boolean =>
-  /chunked\s*$/i.test(headers['transfer-encoding'] ?? '')
+type Drop = (lowerCaseName: string) => boolean
 
-export const hasBody = ({ headers }: IncomingMessage): boolean =>
-  headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0
+const fromInside: Drop = (name) => SET_BY_US.test(name)
+const fromOutside: Drop = (name) => SET_BY_US.test(name) || BELIEVED_BY_APPS.test(name)
+const dropFor = ({ from }: Decision): Drop => (from.peerIsInternal ? fromInside : fromOutside)
 
-/** The message's headers, less the hop-by-hop ones and any that `drop` picks by lower-case name. */
-function endToEnd(message: IncomingMessage, chunked: boolean, drop?: (name: string) => boolean): string[] {
+/** The message's headers, less the hop-by-hop ones and any that `drop` picks. */
+function endToEnd(message: IncomingMessage, chunked: boolean, drop?: Drop): string[] {
   const { rawHeaders, headers } = message
   const { connection = 'close' } = headers
   const named = PLAIN_CONNECTION.test(connection) ? undefined : connection.toLowerCase().split(/\s*,\s*/)
@@ -40,13 +46,17 @@ function endToEnd(message: IncomingMessage, chunked: boolean, drop?: (name: stri
     if (!chunked && (lower === 'transfer-encoding' || lower === 'trailer')) continue
     kept.push(name, rawHeaders[at + 1] as string)
   }
-  if (/[^\0-\x7f]/.test(headers['content-disposition'] ?? '')) moveLengthLast(kept)
+  const disposition = headers['content-disposition']
+  if (disposition && NON_ASCII.test(disposition)) moveLengthLast(kept)
   return kept
 }
 
+const indexOfField = (headers: readonly string[], lowerCaseName: string): number =>
+  headers.findIndex((name, index) => index % 2 === 0 && name.toLowerCase() === lowerCaseName)
+
 /** Node re-encodes a Content-Disposition that comes after Content-Length. */
 function moveLengthLast(headers: string[]): void {
-  const at = headers.findIndex((name, index) => index % 2 === 0 && name.toLowerCase() === 'content-length')
+  const at = indexOfField(headers, 'content-length')
   if (at !== -1) headers.push(...headers.splice(at, 2))
 }
 
@@ -58,28 +68,38 @@ export function headersForOrigin(
   const { from, client, identity } = decision
   const { headers, method = '' } = request
   const chunked = isChunked(request)
-  const proto = headers['x-forwarded-proto']
-  const sent = endToEnd(request, chunked, (name) => {
-    if (name === 'x-forwarded-for' || OUR_OWN.test(name)) return true
-    return !from.peerIsInternal && BELIEVED_BY_APPS.has(name)
-  })
-  if (headers.host === undefined) sent.unshift('Host', defaultHost)
+  const sent = endToEnd(request, chunked, dropFor(decision))
+  if (headers.host === undefined) {
+    sent.unshift('Host', readTarget(decision.request.target).authority ?? defaultHost)
+  }
   if (!chunked && headers['content-length'] === undefined && !BODILESS_METHODS.has(method)) {
     sent.push('Content-Length', '0')
   }
   const forwardedFor = headers['x-forwarded-for']
   sent.push('X-Forwarded-For', forwardedFor ? `${forwardedFor}, ${from.peer.text}` : from.peer.text)
-  if (proto === undefined) sent.push('X-Forwarded-Proto', 'http')
+  // A Connection token may have removed the one that came.
+  if (headers['x-forwarded-proto'] === undefined || indexOfField(sent, 'x-forwarded-proto') === -1) {
+    sent.push('X-Forwarded-Proto', 'http')
+  }
   sent.push('X-Robotgate-Kind', client.kind)
   if (client.name) sent.push('X-Robotgate-Name', client.name)
   sent.push('X-Robotgate-Identity', identity)
   return sent
 }
 
+/** Some servers merge trailers into the headers, so what a header may not say a trailer may not either. */
+export function trailersForOrigin(request: IncomingMessage, decision: Decision): [string, string][] {
+  const drop = dropFor(decision)
+  return pairsOf(request.rawTrailers).filter(([name]) => {
+    const lower = name.toLowerCase()
+    return !drop(lower) && !INDISPENSABLE.has(lower)
+  })
+}
+
 export function headersForClient(response: IncomingMessage, request: IncomingMessage): string[] {
   const { statusCode } = response
   const mayHaveBody = request.method !== 'HEAD' && statusCode !== 204 && statusCode !== 304
-  return endToEnd(response, mayHaveBody && request.httpVersionMinor > 0 && isChunked(response))
+  return endToEnd(response, mayHaveBody && speaksHttp11(request) && isChunked(response))
 }
 
 /** A response head as bytes, for the responses that Node's server cannot write as they came. */

@@ -2,7 +2,7 @@ import { IncomingMessage, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { MAX_HEADER_BYTES } from '../policy/origin-socket.js'
-import { hasBody } from './headers.js'
+import { hasBody, namesWebSocket } from './framing.js'
 
 /**
  * Node diverts every request that has an Upgrade header once anything listens for upgrades, and a POST
@@ -20,7 +20,7 @@ export class GateRequest extends IncomingMessage {
   get upgrade(): boolean {
     if (!this.asksToUpgrade) return false
     if (this.method === 'CONNECT') return true
-    return this.method === 'GET' && !hasBody(this) && this.headers.upgrade?.toLowerCase() === 'websocket'
+    return this.method === 'GET' && !hasBody(this) && namesWebSocket(this)
   }
 }
 
@@ -28,6 +28,8 @@ export const wantsWebSocket = (request: GateRequest): boolean => request.upgrade
 
 export type Handler = (request: GateRequest, response: ServerResponse) => void
 
+/** Above the 64 KiB of one read, or every read of a large body would pause the origin. */
+const WRITE_BUFFER_BYTES = 80 * 1024
 const MAX_PIPELINED = 1024
 const waiting = new WeakMap<Socket, number>()
 
@@ -51,6 +53,7 @@ export function createListener(handle: Handler): FastifyInstance {
       maxHeaderSize: MAX_HEADER_BYTES,
       // Otherwise we would judge the first User-Agent or Host while the origin gets both.
       joinDuplicateHeaders: true,
+      highWaterMark: WRITE_BUFFER_BYTES,
       connectionsCheckingInterval: 1000,
     },
     // The router refuses targets such as /%zz that origins accept.
@@ -69,6 +72,8 @@ export function createListener(handle: Handler): FastifyInstance {
   const { server } = app
   // By default Node silently drops fields past the thousandth, a Content-Length among them.
   server.maxHeadersCount = 0
+  // Fastify's handler would write its 400 into the middle of a response. Node's own does not.
+  server.removeAllListeners('clientError')
   server.on('checkContinue', (request, response) => server.emit('request', request, response))
   server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
     socket.on('error', () => socket.destroy())
@@ -83,6 +88,7 @@ export function createListener(handle: Handler): FastifyInstance {
     }
     // Node's server has let go of this socket, and no longer passes its events on.
     socket.on('drain', () => response.emit('drain'))
+    socket.on('end', () => socket.destroySoon())
     response.on('finish', () => socket.destroySoon())
     return server.emit('request', request, response)
   })

@@ -30,7 +30,9 @@ export class OriginPool {
     for (let newest = this.idle.at(-1); newest; newest = this.idle.at(-1)) {
       if (!canRetry && performance.now() - newest.since > SURELY_OPEN_MS) break
       this.idle.pop()
-      if (newest.socket.writable) return newest.socket.off('data', discard)
+      const { socket } = newest
+      if (socket.writable && socket.readableLength === 0) return socket.off('data', discard)
+      socket.destroy()
     }
     return undefined
   }
