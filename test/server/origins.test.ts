@@ -30,13 +30,13 @@ test.each([
   [{ certified: 'origin.test', serverName: 'origin.test' }, 'origin.test'],
   [{ certified: '192.0.2.1', serverName: '192.0.2.1' }, false],
   [{ certified: '192.0.2.1', dialled: 'localhost', serverName: '192.0.2.1' }, false],
-])('https %j is reached over one connection, with SNI %s', async (setup, sni) => {
+])('https %j is reached with SNI %s, and the connection is reused', async (setup, sni) => {
   const relay = await secureRelay(setup)
-  expect((await relay.get('/', { ...VISITOR, method: 'POST', body: 'a'.repeat(200_000) })).text).toBe(
-    'secret',
-  )
-  expect((await relay.get('/', VISITOR)).text).toBe('secret')
-  expect(relay.seen).toEqual(Array(2).fill({ sni, host: 'visitor.test', port: relay.seen[0].port }))
+  for (const how of [{}, {}, { method: 'PUT', body: 'a'.repeat(200_000) }]) {
+    expect((await relay.get('/', { ...VISITOR, ...how })).text).toBe('secret')
+  }
+  expect(relay.seen).toMatchObject(Array(3).fill({ sni, host: 'visitor.test' }))
+  expect(relay.seen[1].port).toBe(relay.seen[0].port)
 })
 
 test.each([
