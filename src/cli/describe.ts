@@ -3,7 +3,10 @@ import type { Rate } from '../config/values.js'
 import { inert } from '../insight/terminal.js'
 import type { Site } from '../policy/site.js'
 import type { SiteFile } from '../policy/site-file.js'
-import type { RuleFile } from '../policy/site-policy.js'
+import type { RuleFile, SitePolicy } from '../policy/site-policy.js'
+import { readSignalLine } from '../policy/usage/section-signals.js'
+import { TRAINING_GROUP } from '../policy/usage/site-statement.js'
+import type { Key } from '../robots/records.js'
 import { counted, type Row } from './output.js'
 
 const PERIODS: Record<number, string> = { 1000: 's', 60000: 'm', 3600000: 'h', 86400000: 'd' }
@@ -32,3 +35,20 @@ function describeFile(file: SiteFile, rules: RuleFile | undefined): string {
 
 export const describeFiles = ({ files, policy }: Site): Row[] =>
   (['robots', 'ai'] as const).map((role) => [files[role].name, describeFile(files[role], policy[role])])
+
+/** The dialects in which the site states how its content may be used. */
+export function signalSources({ robots, ai, aiTxt, tdmRep }: SitePolicy): string[] {
+  const records = [robots, ai].flatMap((file) => file?.parsed.records ?? [])
+  const inDialect = (key: Key, label: string): string[] => {
+    const lines = records.filter((record) => record.key === key).map(readSignalLine)
+    const unread = lines.find(({ wishes }) => Object.keys(wishes).length === 0)
+    return lines.length === 0 ? [] : [unread ? `${label} (line ${unread.line} not understood)` : label]
+  }
+  return [
+    ...inDialect('content-signal', 'Content-Signal'),
+    ...inDialect('content-usage', 'Content-Usage'),
+    ...(robots?.parsed.section(TRAINING_GROUP) ? [TRAINING_GROUP] : []),
+    ...(aiTxt && ruleCount(aiTxt) > 0 ? [aiTxt.name] : []),
+    ...(tdmRep ? [tdmRep.name + (tdmRep.parsed.problem ? ' (not a JSON list of entries)' : '')] : []),
+  ]
+}

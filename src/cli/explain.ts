@@ -1,7 +1,7 @@
 import { isIP } from 'node:net'
 import { ConfigError } from '../config/problems.js'
 import type { Decision } from '../gate/decision.js'
-import { rehearse } from '../gate/rehearse.js'
+import { awaitIdentity, rehearse } from '../gate/rehearse.js'
 import { inert, paintAction } from '../insight/terminal.js'
 import { splitTarget } from '../robots/target.js'
 import { describeFiles, describeLimit } from './describe.js'
@@ -17,6 +17,7 @@ export interface ExplainOptions extends GlobalOptions {
 }
 
 const CONFIG_RULES: Record<string, string> = {
+  impostor: "the address is not one of its operator's",
   'open-path': 'this path is open to everybody',
   'robots.txt:unavailable': 'crawlers are held off while robots.txt cannot be read',
 }
@@ -28,7 +29,7 @@ function ruleInWords({ rule, policy, client }: Decision): string {
     : 'none that binds it covers this request'
 }
 
-function asJson({ action, reply, rule, reasons, policy, client, identity }: Decision): object {
+function asJson({ action, reply, rule, reasons, policy, client, identity, terms }: Decision): object {
   const { kind, name, operator } = client
   const text = rule && policy?.quote(rule)
   return {
@@ -42,11 +43,12 @@ function asJson({ action, reply, rule, reasons, policy, client, identity }: Deci
     name,
     operator,
     identity,
+    terms,
   }
 }
 
 function asRows(decision: Decision): Row[] {
-  const { client, identity, budgets, reasons } = decision
+  const { client, identity, budgets, reasons, terms = {} } = decision
   const traits = [
     client.kind,
     client.operator,
@@ -57,6 +59,7 @@ function asRows(decision: Decision): Row[] {
     ['Client', client.name ? `${client.name} (${traits.filter(Boolean).join(', ')})` : client.kind],
     ['Rule', inert(ruleInWords(decision))],
     ...reasons.map((reason): Row => ['Reason', reason]),
+    ...Object.entries(terms).map(([term, text]): Row => ['Terms', inert(`${term}: ${text}`)]),
     ...budgets.map(({ limit }): Row => ['Pace', `${describeLimit(limit)} (${limit.rule})`]),
   ]
 }
@@ -68,6 +71,7 @@ export async function explain(location: string, path: string, options: ExplainOp
   const { gate, site } = await openSite(location, options)
   const method = options.method.toUpperCase()
   const target = splitTarget(path).rest
+  if (address !== undefined) await awaitIdentity(gate, { userAgent, target, method, address })
   const decision = await rehearse(gate, { userAgent, target, method, address })
   const { action, reply } = decision
   if (options.json) print(JSON.stringify(asJson(decision), null, 2))

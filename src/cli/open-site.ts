@@ -5,21 +5,31 @@ import { ConfigError } from '../config/problems.js'
 import { Gate } from '../gate/gate.js'
 import { inert } from '../insight/terminal.js'
 import type { Site } from '../policy/site.js'
+import { NO_BODY, type Source } from '../policy/source.js'
 import { siteSource } from '../policy/sources.js'
 import { configSources, type GlobalOptions } from './options.js'
 
-/** A gate over the `<site>` of a command line, with that site's files read. */
+const NO_FILES: Source = {
+  label: 'nowhere',
+  perHost: false,
+  fetch: async () => ({ status: 404, body: NO_BODY }),
+}
+
+/** A gate over the `<site>` of a command line, with that site's files read. With none, the config stands alone. */
 export async function openSite(
-  location: string,
+  location: string | undefined,
   options: GlobalOptions,
 ): Promise<{ gate: Gate; site: Site }> {
-  if (!(isUrl(location) ? URL.canParse(location) : existsSync(location))) {
+  if (location !== undefined && !(isUrl(location) ? URL.canParse(location) : existsSync(location))) {
     throw new ConfigError([
       `${location} is not a file, a folder or a URL that starts with http:// or https://`,
     ])
   }
   const { config } = loadConfig(configSources(options))
-  const gate = new Gate({ ...config, mode: 'enforce' }, siteSource(location, config))
+  const gate = new Gate(
+    { ...config, mode: 'enforce' },
+    location === undefined ? NO_FILES : siteSource(location, config),
+  )
   const site = (await gate.load()) as Site
   const { robots } = site.files
   if (robots.state === 'failed' && robots.status === undefined) {

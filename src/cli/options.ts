@@ -5,6 +5,7 @@ import type { Override } from '../config/overrides.js'
 export interface GlobalOptions {
   config?: string
   listen?: string
+  preset?: string
   observe?: boolean
   trustProxy?: string
   offline?: boolean
@@ -14,6 +15,7 @@ export function configSources(options: GlobalOptions, origin?: string): ConfigSo
   const flags: Override[] = [
     { source: 'origin', path: ['origin'], value: origin },
     { source: '--listen', path: ['listen'], value: options.listen },
+    { source: '--preset', path: ['preset'], value: options.preset },
     { source: '--observe', path: ['mode'], value: options.observe && 'observe' },
     { source: '--trust-proxy', path: ['trustProxy'], value: options.trustProxy },
     { source: '--offline', path: ['offline'], value: options.offline },

@@ -1,8 +1,10 @@
-import { Command } from 'commander'
+import { Command, Option } from 'commander'
 import { VERSION } from '../version.js'
 import type { ExplainOptions } from './explain.js'
+import type { GenerateOptions } from './generate.js'
 import type { GlobalOptions } from './options.js'
 
+const FORMATS: GenerateOptions['format'][] = ['robots', 'ai-robots', 'meta', 'nginx', 'terms']
 const SITE = 'a URL, a folder or a robots.txt file'
 
 const EPILOGUE = `
@@ -30,9 +32,10 @@ export function createProgram(): Command {
     .argument('[origin]', 'the site to stand in front of: http://, https:// or unix:')
     .option('-c, --config <file>', 'a YAML config file')
     .option('--listen <address>', 'address and port (default: 127.0.0.1:8080)')
+    .option('--preset <name>', 'open, attribution, no-training, no-bulk or no-ai')
     .option('--observe', 'decide and log, but change no response')
     .option('--trust-proxy <list>', 'proxies to believe: CIDRs, loopback, private, cloudflare, fastly')
-    .option('--offline', 'contact nothing but the origin')
+    .option('--offline', 'fetch no address lists or keys, and ask no DNS server')
     .action(async (origin: string | undefined) => {
       if (origin && /^[a-z]+$/.test(origin)) {
         const { nearest } = await import('../config/keys.js')
@@ -63,6 +66,15 @@ export function createProgram(): Command {
     .option('--json', 'print JSON')
     .action(async (site: string, path: string, options: ExplainOptions) =>
       (await import('./explain.js')).explain(site, path, { ...globals(), ...options }),
+    )
+
+  program
+    .command('generate')
+    .description('print the policy of a preset or config as a file to use without the gate')
+    .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('robots'))
+    .option('--site <site>', `${SITE}, whose own rules to keep`)
+    .action(async (options: GenerateOptions) =>
+      (await import('./generate.js')).generate({ ...globals(), ...options }),
     )
 
   program

@@ -3,14 +3,14 @@ import { type ConfigSources, type Loaded, loadProxyConfig } from '../config/load
 import { ConfigError } from '../config/problems.js'
 import type { ProxyConfig } from '../config/schema.js'
 import { DecisionLog } from '../insight/decision-log.js'
-import { paint } from '../insight/terminal.js'
+import { inert, paint } from '../insight/terminal.js'
 import { reasonFor } from '../policy/origin-socket.js'
 import { ReverseProxy } from '../server/proxy.js'
 import { VERSION } from '../version.js'
 import { configNotes } from './config-notes.js'
 import { noteFailures, noteSharedAddress, warnSparingly } from './notices.js'
 import { EXIT, say, table, warn } from './output.js'
-import { summaryOf } from './summary.js'
+import { publishingNotes, summaryOf } from './summary.js'
 import { onSave } from './watch.js'
 
 const LISTEN_REMEDIES: Record<string, string> = {
@@ -42,6 +42,7 @@ export class Service {
         if (this.started) warnSparingly('loop', this.loopMessage)
       },
     })
+    this.proxy.gate.on('warning', (message) => warn(inert(message)))
     this.proxy.gate.on('shared', noteSharedAddress).on('fetched', (site, failures) => {
       if (this.logging) this.log.policy(site.policy)
       if (this.started) noteFailures(site, failures)
@@ -54,6 +55,7 @@ export class Service {
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void this.stop())
     if (this.loaded.file) onSave(this.loaded.file, () => this.reload())
     const url = await this.listen()
+    this.proxy.gate.verifier.start()
     const mode = this.loaded.config.mode === 'observe' ? ', observing only' : ''
     say(
       `${paint('bold', `robotgate ${VERSION}`, process.stderr)} listening on ${url} for ${this.origin}${mode}`,
@@ -90,7 +92,9 @@ export class Service {
     ])
       warn(note)
     const site = await gate.load()
-    if (site && !this.hasLooped) say(table(await summaryOf(gate, site)))
+    if (!site || this.hasLooped) return
+    // One write, so that whoever has seen the summary has seen its notes.
+    say([table(await summaryOf(gate, site)), ...publishingNotes(gate.rulebook, site)].join('\n'))
   }
 
   private reload(): void {
@@ -119,6 +123,7 @@ export class Service {
     // A second signal means "now".
     if (this.stopping) process.exit(EXIT.fine)
     this.stopping = true
+    this.proxy.gate.verifier.close()
     await this.proxy.close()
     await this.log.close()
     process.exit(EXIT.fine)

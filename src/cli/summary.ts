@@ -3,9 +3,10 @@ import { isAi } from '../config/kinds.js'
 import type { Config } from '../config/schema.js'
 import type { Gate } from '../gate/gate.js'
 import { rehearse } from '../gate/rehearse.js'
+import type { Rulebook } from '../gate/rulebook.js'
 import type { Site } from '../policy/site.js'
 import { isUnreachable } from '../policy/site-file.js'
-import { describeFiles, describeLimit, ruleCount } from './describe.js'
+import { describeFiles, describeLimit, ruleCount, signalSources } from './describe.js'
 import { counted, type Row, some } from './output.js'
 
 const UNLISTED_CRAWLER = 'UnlistedBot/1.0'
@@ -59,12 +60,24 @@ async function refusals(gate: Gate, site: Site): Promise<Row[]> {
   ].filter((line) => line !== false)
   if (isUnreachable(site.files.robots))
     lines.push('crawlers other than search engines get 503 until robots.txt can be read')
-  if (lines.length === 0) return [['Refused', 'nobody: the site has no rules']]
+  if (lines.length === 0) {
+    return [
+      [
+        'Refused',
+        signalSources(site.policy).length > 0
+          ? 'only where a signal says no'
+          : 'nobody: the site has no rules',
+      ],
+    ]
+  }
   return lines.map((line, index) => [
     index > 0 ? '' : config.mode === 'observe' ? 'Would refuse' : 'Refused',
     line,
   ])
 }
+
+const presetRow = ({ owner: { preset } }: Rulebook): Row[] =>
+  preset ? [['Preset', `${preset.name}: ${preset.description}`]] : []
 
 function pace({ crawler, other }: Config['limits']): Row {
   const [crawlers, others] = [crawler, other].map((limit) =>
@@ -73,9 +86,44 @@ function pace({ crawler, other }: Config['limits']): Row {
   return ['Per address', `crawlers ${crawlers}; others ${others}`]
 }
 
+function signals({ policy }: Site, { signals: enforced }: Config): Row[] {
+  const sources = signalSources(policy)
+  return sources.length > 0 ? [['Signals', sources.join(', ') + (enforced ? '' : ' (not enforced)')]] : []
+}
+
+const GEMINI_NOTE = `Note: refusing Google-Extended also keeps the site out of Gemini's grounded answers (not out of Search).
+      To stay in them, set allow: { agents: [Google-Extended] } and give Google-Extended its own group in robots.txt.`
+
+/** Where the published robots.txt says more, or less, than the owner may expect. */
+export function publishingNotes(
+  { config, owner, publisher, classifier }: Rulebook,
+  { policy, files }: Site,
+): string[] {
+  if (!config.publish || config.mode === 'observe') return []
+  const token = classifier.named('Google-Extended')
+  const endsGrounding =
+    token &&
+    owner.preset?.usage.input &&
+    !owner.preset.usage.training &&
+    !owner.standingOf(token, '').allowedBy
+  const { overruled, tooLarge } =
+    files.robots.state === 'failed' ? { overruled: [], tooLarge: false } : publisher.robots(policy)
+  const lines = [...new Set(overruled.map(({ line }) => `robots.txt:${line}`))]
+  return [
+    endsGrounding && GEMINI_NOTE,
+    overruled.length > 0 &&
+      `Note: the Allow at ${some(lines)} outranks what the gate publishes for ${some(overruled.map(({ name }) => name))}.
+      The refusal is enforced, but robots.txt cannot show it until that line goes.`,
+    tooLarge &&
+      'Note: robots.txt would pass 500 KiB with the additions, so they are enforced but not published.',
+  ].filter((note) => typeof note === 'string')
+}
+
 /** What was found and what will be refused. */
 export const summaryOf = async (gate: Gate, site: Site): Promise<Row[]> => [
   ...describeFiles(site),
+  ...signals(site, gate.rulebook.config),
+  ...presetRow(gate.rulebook),
   ...(await refusals(gate, site)),
   pace(gate.rulebook.config.limits),
 ]

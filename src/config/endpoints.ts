@@ -55,3 +55,8 @@ export const listen = textAs((text): Listen => {
   if (isIP(host) && Number(port) <= 65535) return { host, port: Number(port) }
   throw new BadValue(`"${text}" is not an IP address and port, such as 127.0.0.1:8080, 0.0.0.0:80 or [::]:80`)
 }, textOrNumber)
+
+export const dnsServer = textAs((text) => {
+  if (isIP(text) || isIP(unbracket(text.replace(/:\d{1,5}$/, '')))) return text
+  throw new BadValue(`"${text}" is not an IP address with an optional port, such as 127.0.0.53 or [::1]:5353`)
+})

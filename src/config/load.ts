@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
-import { isUrl } from './endpoints.js'
+import { dirname } from 'node:path'
+import { anchoredAt, isKeys, missingFiles } from './files.js'
 import { type KeyPath, keyName } from './keys.js'
 import { CONFIG_VARIABLE, type Override, readEnvironment } from './overrides.js'
 import { ConfigError, type Problem, problemsOf } from './problems.js'
@@ -19,26 +18,11 @@ export interface Loaded<T extends Config> {
   readonly warnings: readonly string[]
 }
 
-type Keys = Record<PropertyKey, unknown>
-
-/** Keys that name a file. A relative one in the config file starts from that file's folder. */
-const FILE_KEYS: readonly { path: string[]; mustExist: (file: string) => string }[] = [
-  { path: ['robots'], mustExist: (file) => file },
-  { path: ['originTls', 'ca'], mustExist: (file) => file },
-  { path: ['log', 'file'], mustExist: dirname },
-]
-
 const NO_ORIGIN: Problem = {
   path: ['origin'],
   message:
     'is required, as in "origin: http://localhost:3000". The command line or ROBOTGATE_ORIGIN can also give it',
 }
-
-const isKeys = (value: unknown): value is Keys =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
-const valueAt = (value: unknown, path: KeyPath): unknown =>
-  path.reduce((parent, key) => (isKeys(parent) ? parent[key] : undefined), value)
 
 function withValue(parent: unknown, [key, ...rest]: KeyPath, value: unknown): unknown {
   if (key === undefined) return value
@@ -46,27 +30,10 @@ function withValue(parent: unknown, [key, ...rest]: KeyPath, value: unknown): un
   return { ...keys, [key]: withValue(keys[key], rest, value) }
 }
 
-function fileAt(written: unknown, path: KeyPath): string | undefined {
-  const value = valueAt(written, path)
-  return typeof value === 'string' && !isUrl(value) ? value : undefined
-}
-
-function anchorFiles(file: YamlFile): unknown {
-  return FILE_KEYS.reduce((written, { path }) => {
-    const name = fileAt(written, path)
-    return name === undefined ? written : withValue(written, path, resolve(dirname(file.path), name))
-  }, file.value)
-}
-
 function check(written: unknown): { config: Config | undefined; problems: Problem[] } {
-  const { data, error } = configSchema.safeParse(written, { reportInput: true })
-  const missingFiles = FILE_KEYS.flatMap(({ path, mustExist }) => {
-    const name = fileAt(written, path)
-    return name === undefined || existsSync(mustExist(name))
-      ? []
-      : { path, message: `${mustExist(name)} does not exist` }
-  })
-  return { config: data, problems: [...problemsOf(error?.issues ?? []), ...missingFiles] }
+  const anchored = anchoredAt(process.cwd(), written)
+  const { data, error } = configSchema.safeParse(anchored, { reportInput: true })
+  return { config: data, problems: [...problemsOf(error?.issues ?? []), ...missingFiles(anchored)] }
 }
 
 const described = ({ path, message }: Problem): string => `${keyName(path) || 'the config'}: ${message}`
@@ -82,7 +49,7 @@ function load(sources: ConfigSources, needsOrigin: boolean): Loaded<Config> {
   const path = sources.file ?? (sources.env?.[CONFIG_VARIABLE] || undefined)
   const file = path === undefined ? undefined : new YamlFile(path)
   const environment = readEnvironment(sources.env ?? {})
-  let written = file ? anchorFiles(file) : {}
+  let written = file ? anchoredAt(dirname(file.path), file.value) : {}
   const overrides = isKeys(written) ? [...environment.overrides, ...(sources.flags ?? [])] : []
   for (const override of overrides) written = withValue(written, override.path, override.value)
 

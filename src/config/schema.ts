@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { agentSchema } from './agent.js'
 import { agentPattern } from './agent-pattern.js'
-import { listen, location, origin } from './endpoints.js'
+import { dnsServer, listen, location, origin } from './endpoints.js'
 import { KINDS } from './kinds.js'
+import { PRESET_NAMES } from './preset.js'
 import { duration, flag, isOff, list, network, numeric, oneOf, pathPattern, rate, section } from './values.js'
 
 const burst = numeric(z.int().min(1)).describe('How many requests may arrive at once.')
@@ -37,6 +38,15 @@ const NO_LIMITS = { crawler: 'off', other: 'off', crawlDelay: false }
 
 const kind = oneOf(KINDS)
 
+const grant = z
+  .strictObject({
+    operator: z.string().optional().describe('As the catalogue names it, such as OpenAI.'),
+    agent: z.string().optional(),
+    paths: list(pathPattern).refine((paths) => paths.length > 0, 'is required'),
+    verified: flag.prefault(true).describe('false: also for a client that only claims the name.'),
+  })
+  .refine(({ operator, agent }) => !operator !== !agent, 'needs either operator or agent')
+
 export const configSchema = z.strictObject({
   origin: origin.optional().describe('The site behind the gate: http://, https:// or unix:.'),
   originTls: section({
@@ -47,11 +57,16 @@ export const configSchema = z.strictObject({
   mode: oneOf(['enforce', 'observe'])
     .prefault('enforce')
     .describe('observe decides and logs, but changes no response.'),
-  offline: flag.prefault(false).describe('Contact nothing but the origin and the robots location.'),
+  offline: flag.prefault(false).describe('Fetch no address lists or keys, and ask no DNS server.'),
   robots: location
     .optional()
     .describe('A folder or URL that holds the robots files, if the origin does not.'),
   refresh: duration.prefault('60s').describe('How long a copy of the robots files stays fresh.'),
+  preset: oneOf(PRESET_NAMES).optional().describe("Adds refusals and statements to the site's own files."),
+  signals: flag.prefault(true).describe('Refuse AI clients on usage signals and page tags.'),
+  publish: flag
+    .prefault(true)
+    .describe("Show the config's refusals and statements in robots.txt and in headers."),
   trustProxy: list(network).describe('Peers whose X-Forwarded-For is believed.'),
   clientHeader: z
     .string()
@@ -62,6 +77,7 @@ export const configSchema = z.strictObject({
     agents: list(agentPattern).describe('Names, or /regex/ over the User-Agent.'),
     kinds: list(kind.refine((each) => each !== 'browser', 'browser would refuse every reader of the site')),
     addresses: list(network),
+    lists: list(location).describe('Files or URLs of names: plain, robots.txt or robots.json.'),
   }).describe('Refused everywhere, whatever the robots files say.'),
   allow: section({
     agents: list(agentPattern).describe('Names, or /regex/ over the User-Agent. Still paced.'),
@@ -69,6 +85,7 @@ export const configSchema = z.strictObject({
     addresses: list(network).describe('Never refused or paced.'),
     paths: list(pathPattern).describe('robots.txt patterns. Never refused or paced.'),
   }).describe('Let in, whatever block and the robots files say.'),
+  grants: list(grant).describe('Paths opened to one operator or agent, whatever else refuses it.'),
   agents: list(agentSchema).describe('Clients to add to the catalogue, or changes to those in it.'),
   limits: z
     .preprocess((value) => (isOff(value) ? NO_LIMITS : (value ?? {})), limits)
@@ -86,6 +103,8 @@ export const configSchema = z.strictObject({
       .describe('For a client to send its headers, or to send or take more data.'),
     shutdown: duration.prefault('8s').describe('For open requests to finish after SIGTERM.'),
   }),
+  dns: list(dnsServer).describe("Servers for verifying crawlers. Default: the system's."),
+  stateDir: z.string().optional().describe('A folder for cached lists. Default: the XDG state folder.'),
   log: section({
     decisions: oneOf(['none', 'refused', 'bots', 'all'])
       .prefault('bots')

@@ -24,7 +24,7 @@ export function textAs<T>(read: (text: string) => T, written: z.ZodType<string |
 export const textOrNumber = z.union([z.string(), z.number()])
 
 /** A comma separates items, except inside a /regex/ or a path. */
-const splitList = (text: string): string[] =>
+export const splitList = (text: string): string[] =>
   text.trim().startsWith('/') ? text.split(/\s*,\s*(?=\/)/) : text.split(',').filter((item) => item.trim())
 
 /** A list, which may be left blank or written as one comma-separated line. */

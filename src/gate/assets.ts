@@ -11,6 +11,3 @@ const ASSET_EXTENSIONS: ReadonlySet<string> = new Set(
 
 export const isAsset = ({ path, ambiguous }: Target): boolean =>
   !ambiguous && ASSET_EXTENSIONS.has(path.slice(path.lastIndexOf('.') + 1).toLowerCase())
-
-export const isHtml = (contentType: string | undefined): boolean =>
-  contentType !== undefined && /(?:^|,)\s*(?:text\/html|application\/xhtml\+xml)/i.test(contentType)

@@ -33,6 +33,8 @@ export interface Verdict {
 
 export interface RobotGate {
   decide(request: GateRequest): Promise<Verdict>
+  /** Stops refreshing the crawlers' address lists. They keep no process alive. */
+  close(): void
 }
 
 /**
@@ -45,7 +47,9 @@ export interface RobotGate {
 export function createGate(options: GateOptions): RobotGate {
   const config = configFrom(options)
   const gate = new Gate(config, sourceFor(config))
+  gate.verifier.start()
   return {
+    close: () => gate.verifier.close(),
     async decide({ method = 'GET', url, headers, address }) {
       const { action, rule, client, identity, reply } = await gate.decide({
         method,

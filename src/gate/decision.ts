@@ -1,8 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import type { Client } from '../clients/client.js'
 import type { ClientAddress } from '../clients/client-address.js'
+import type { Identity } from '../clients/verify/verifier.js'
+import type { Config } from '../config/schema.js'
 import type { Budget } from '../limits/pacer.js'
 import type { SitePolicy } from '../policy/site-policy.js'
+import type { Statement } from '../policy/usage/statement.js'
+import type { Terms } from '../policy/usage/terms.js'
+import { type Reply, refusal } from './replies.js'
 
 /** What the gate needs to know of a request, whatever carried it. */
 export interface RequestFacts {
@@ -17,15 +22,10 @@ export interface RequestFacts {
   readonly rehearsal?: boolean
 }
 
-/** A response that the gate writes itself. */
-export interface Reply {
-  readonly status: number
-  readonly headers: Readonly<Record<string, string>>
-  readonly body: Buffer
-}
+export type { Reply }
 
 export type Action = 'allow' | 'deny' | 'limit'
-export type Identity = 'verified' | 'unverified'
+export type { Identity }
 
 export interface Decision {
   readonly request: RequestFacts
@@ -47,4 +47,39 @@ export interface Decision {
   budgets: readonly Budget[]
   /** Budgets that spared this request as an asset, and count it if the answer is a page. */
   ifPage: readonly Budget[] | undefined
+  /** For an AI client: the conditions on which it gets the page. */
+  terms: Terms | undefined
+  /** For an AI client: its response is read before it leaves. */
+  page: PageCheck | undefined
+}
+
+export interface PageCheck {
+  /** What the site's files said, which the page can only tighten. */
+  readonly statement: Statement
+  /** False where the page's terms are passed on but its refusals do not count. */
+  readonly binding: boolean
+  /** A range of a page could skip its head, so only assets are fetched in ranges. */
+  readonly keepsRange: boolean
+}
+
+/** Settles a decision, and returns true to say so. In observe mode the reply is not sent. */
+export function conclude(decision: Decision, action: Action, rule: string, reply?: Reply): true {
+  decision.action = action
+  decision.rule = rule
+  if (decision.enforced) decision.reply = reply
+  if (action !== 'allow') {
+    decision.ifPage = undefined
+    decision.page = undefined
+  }
+  return true
+}
+
+export function refuse(
+  decision: Decision,
+  how: Config['refusal'],
+  rule: string,
+  reasons?: readonly string[],
+): true {
+  if (reasons) decision.reasons = reasons
+  return conclude(decision, 'deny', rule, refusal(how, decision.client.kind, rule))
 }

@@ -1,7 +1,13 @@
 import { isAi, type Kind } from '../config/kinds.js'
 import type { Config } from '../config/schema.js'
 import type { Overdraft } from '../limits/pacer.js'
-import type { Reply } from './decision.js'
+
+/** A response that the gate writes itself. */
+export interface Reply {
+  readonly status: number
+  readonly headers: Readonly<Record<string, string>>
+  readonly body: Buffer
+}
 
 const AI_REFUSAL = Buffer.from('Access denied by AI crawler policy. See /ai.robots.txt\n')
 const REFUSAL = Buffer.from('Access denied by crawler policy. See /robots.txt\n')
@@ -20,6 +26,14 @@ export function plainReply(status: number, body: Buffer, more?: Record<string, s
   }
   return { status, headers, body }
 }
+
+export const BAD_HOST = plainReply(
+  400,
+  Buffer.from('The Host header is invalid or contradicts the target.\n'),
+  {
+    'X-Robotgate-Rule': 'host',
+  },
+)
 
 export function refusal({ status, message }: Config['refusal'], kind: Kind, rule: string): Reply {
   const body = message === undefined ? (isAi(kind) ? AI_REFUSAL : REFUSAL) : Buffer.from(message)

@@ -2,16 +2,17 @@ import { LRUCache } from 'lru-cache'
 import { Classifier } from '../clients/classify.js'
 import type { Client } from '../clients/client.js'
 import { AddressResolver } from '../clients/client-address.js'
+import type { Verifier } from '../clients/verify/verifier.js'
+import { stateDirOf } from '../config/files.js'
 import type { Config } from '../config/schema.js'
-import { OwnerRules } from '../policy/owner-rules.js'
+import { OwnerRules, type Standing } from '../policy/owner-rules.js'
+import { Publisher } from '../policy/publish/publisher.js'
+import { presetHeaders } from '../policy/usage/terms.js'
 import { PacePlan } from './pace-plan.js'
 
 /** All that follows from a User-Agent alone. */
-export interface Visitor {
+export interface Visitor extends Standing {
   readonly client: Client
-  /** The config key that lets it in, and the one that keeps it out. */
-  readonly allowedBy: string | undefined
-  readonly blockedBy: string | undefined
 }
 
 const MAX_USER_AGENTS = 20_000
@@ -23,27 +24,59 @@ export class Rulebook {
   readonly addresses: AddressResolver
   readonly owner: OwnerRules
   readonly pace: PacePlan
+  /** For every relayed response: names and values, flat. */
+  readonly statementHeaders: readonly string[]
   private readonly visitors = new LRUCache<string, Visitor>({ max: MAX_USER_AGENTS })
+  private listsVersion = -1
+  private currentPublisher: Publisher | undefined
 
-  constructor(readonly config: Config) {
+  constructor(
+    readonly config: Config,
+    private readonly verifier: Verifier,
+  ) {
+    const { offline, dns, block } = config
     this.classifier = new Classifier(config.agents)
-    this.addresses = new AddressResolver(config.trustProxy, config.clientHeader)
-    this.owner = new OwnerRules(config, this.classifier)
+    this.addresses = new AddressResolver(config.trustProxy, config.clientHeader, verifier.networks)
+    this.owner = new OwnerRules(config, this.classifier, (client) => verifier.listing(client) !== undefined)
     this.pace = new PacePlan(config.limits, this.classifier)
+    this.statementHeaders =
+      config.publish && config.mode === 'enforce' ? presetHeaders(this.owner.preset) : []
+    verifier.configure(this.classifier, {
+      offline,
+      stateDir: stateDirOf(config),
+      dns,
+      blockLists: block.lists,
+    })
+  }
+
+  get publisher(): Publisher {
+    this.followLists()
+    const { classifier, owner, verifier, config } = this
+    this.currentPublisher ??= new Publisher(
+      { classifier, owner, listed: verifier.listedNames() },
+      config.publish,
+    )
+    return this.currentPublisher
   }
 
   visitor(userAgent: string): Visitor {
+    this.followLists()
     let visitor = this.visitors.get(userAgent)
     if (!visitor) {
-      const client = this.classifier.classify(userAgent)
-      const { allow, block } = this.owner
-      visitor = {
-        client,
-        allowedBy: allow.ruleFor(client, userAgent),
-        blockedBy: block.ruleFor(client, userAgent),
-      }
+      visitor = this.visitorAs(this.classifier.classify(userAgent), userAgent)
       if (userAgent.length <= MAX_CACHED_LENGTH) this.visitors.set(userAgent, visitor)
     }
     return visitor
+  }
+
+  visitorAs(client: Client, userAgent: string): Visitor {
+    return { client, ...this.owner.standingOf(client, userAgent) }
+  }
+
+  private followLists(): void {
+    if (this.listsVersion === this.verifier.version) return
+    this.listsVersion = this.verifier.version
+    this.visitors.clear()
+    this.currentPublisher = undefined
   }
 }

@@ -2,6 +2,7 @@ import { isAi, isCrawler, type Kind } from '../config/kinds.js'
 import type { Config } from '../config/schema.js'
 import type { Action, Decision, Identity } from '../gate/decision.js'
 import { foundIn, type SitePolicy } from '../policy/site-policy.js'
+import type { Terms } from '../policy/usage/terms.js'
 import { splitTarget } from '../robots/target.js'
 
 /** Owners keep these lines, so a field never changes its meaning within a version. */
@@ -23,6 +24,7 @@ export interface DecisionRecord {
   enforced: boolean
   rule: string | undefined
   reasons: readonly string[]
+  terms: Terms | undefined
   policy: string | undefined
   status: number
   bytes: number
@@ -86,6 +88,7 @@ export function decisionRecord(decision: Decision, status: number, bytes: number
     enforced: decision.enforced,
     rule: decision.rule,
     reasons: decision.reasons,
+    terms: decision.terms && Object.keys(decision.terms).length > 0 ? decision.terms : undefined,
     policy: decision.policy?.hash,
     status,
     bytes,

@@ -2,6 +2,7 @@
 import type { Client } from '../clients/client.js'
 import { isAi, type Kind } from '../config/kinds.js'
 import type { PathRules } from '../robots/path-rules.js'
+import type { RobotsFile } from '../robots/robots-file.js'
 import type { Section } from '../robots/section.js'
 import type { Target } from '../robots/target.js'
 import type { RuleFile, SitePolicy } from './site-policy.js'
@@ -33,7 +34,8 @@ export const isRead = (method: string): boolean => method === 'GET' || method ==
 export const filesGovern = (kind: Kind, method: string): boolean =>
   isRead(method) || GOVERNED_BY_ANY_METHOD.has(kind)
 
-function namedSection({ parsed }: RuleFile, client: Client): Section | undefined {
+/** The group that names a client, or that it falls back to. Never `*`. */
+export function groupFor(parsed: RobotsFile, client: Client): Section | undefined {
   let section = parsed.sectionFor(client.tokens)
   for (const token of client.fallbacks) section ??= parsed.section(token)
   return section
@@ -41,7 +43,7 @@ function namedSection({ parsed }: RuleFile, client: Client): Section | undefined
 
 function robotsBinding(file: RuleFile, client: Client, isCrawling: boolean): Binding | undefined {
   const ai = isAi(client.kind)
-  const named = namedSection(file, client)
+  const named = groupFor(file.parsed, client)
   const section = named ?? (isCrawling || ai ? file.parsed.section('*') : undefined)
   if (!section) return undefined
   const crawlRulesBind = named !== undefined || isCrawling
@@ -50,10 +52,10 @@ function robotsBinding(file: RuleFile, client: Client, isCrawling: boolean): Bin
   return { file, section, general: !named, rules, crawlRulesBind }
 }
 
-function aiBinding(file: RuleFile, client: Client): Binding | undefined {
+export function aiBinding(file: RuleFile, client: Client): Binding | undefined {
   const ai = isAi(client.kind)
   if (!ai && client.kind !== 'crawler') return undefined
-  const named = namedSection(file, client)
+  const named = groupFor(file.parsed, client)
   const section = named ?? (ai ? file.parsed.section('*') : undefined)
   return section && { file, section, general: !named, rules: [section.allRules], crawlRulesBind: true }
 }

@@ -1,6 +1,7 @@
 import { AddressSet } from '../clients/address-set.js'
 import type { Classifier } from '../clients/classify.js'
 import { type Client, robotsToken } from '../clients/client.js'
+import { loadPreset, type Preset } from '../config/preset.js'
 import type { Config } from '../config/schema.js'
 import { PathRules } from '../robots/path-rules.js'
 
@@ -53,15 +54,70 @@ class Listing {
   }
 }
 
+/** Paths opened to one operator or agent. */
+export interface Grant {
+  readonly rule: string
+  readonly patterns: readonly string[]
+  readonly paths: PathRules
+  readonly needsProof: boolean
+  covers(client: Client): boolean
+}
+
+/** What the config says of a client, wherever it comes from and whatever it asks for. */
+export interface Standing {
+  /** The key that lets it in, and the one that keeps it out. */
+  readonly allowedBy: string | undefined
+  readonly blockedBy: string | undefined
+  readonly grants: readonly Grant[]
+}
+
+export const isPresetRule = (rule: string | undefined): boolean => rule?.startsWith('preset:') ?? false
+
 /** What the config says about who may come in. */
 export class OwnerRules {
   readonly allow: Listing
   readonly block: Listing
   readonly openPaths: PathRules
+  readonly preset: Preset | undefined
+  /** The names that it refuses or grants to, as written. */
+  readonly names: readonly string[]
+  private readonly grants: readonly Grant[]
 
-  constructor({ allow, block }: Config, classifier: Classifier) {
+  /** `isListed`: a block list names the client. */
+  constructor(
+    { allow, block, preset, grants }: Config,
+    classifier: Classifier,
+    private readonly isListed: (client: Client) => boolean,
+  ) {
     this.allow = new Listing('allow', allow, classifier)
     this.block = new Listing('block', block, classifier)
     this.openPaths = PathRules.allowing(allow.paths)
+    this.preset = preset && loadPreset(preset)
+    this.names = [...block.agents, ...grants.map(({ agent }) => agent)].filter(
+      (name) => typeof name === 'string',
+    )
+    this.grants = grants.map(({ operator, agent, paths, verified }, index) => {
+      const name = agent && new Name(agent, classifier)
+      return {
+        rule: `grants[${index}]`,
+        patterns: paths,
+        paths: PathRules.allowing(paths),
+        needsProof: verified,
+        covers: (client) =>
+          name ? name.means(client) : client.operator?.toLowerCase() === operator?.toLowerCase(),
+      }
+    })
+  }
+
+  standingOf(client: Client, userAgent: string): Standing {
+    const { preset } = this
+    return {
+      allowedBy: this.allow.ruleFor(client, userAgent),
+      blockedBy:
+        this.block.ruleFor(client, userAgent) ??
+        (this.isListed(client) ? 'block.lists' : undefined) ??
+        (preset?.refuse.includes(client.kind) ? `preset:${preset.name}` : undefined),
+      grants: this.grants.filter((grant) => grant.covers(client)),
+    }
   }
 }

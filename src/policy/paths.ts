@@ -3,11 +3,14 @@ export const AI_ROBOTS_PATH = '/ai.robots.txt'
 /** The first that exists is used. */
 export const AI_PATHS = [AI_ROBOTS_PATH, '/robots-ai.txt'] as const
 
-const OPEN_PATHS: ReadonlySet<string> = new Set([
+export const AI_TXT_PATH = '/ai.txt'
+export const TDMREP_PATH = '/.well-known/tdmrep.json'
+
+export const OPEN_PATHS: ReadonlySet<string> = new Set([
   ROBOTS_PATH,
   ...AI_PATHS,
-  '/ai.txt',
-  '/.well-known/tdmrep.json',
+  AI_TXT_PATH,
+  TDMREP_PATH,
   '/.well-known/security.txt',
 ])
 const ACME_CHALLENGE = /^\/\.well-known\/acme-challenge\/[\w-]+$/

@@ -1,5 +1,7 @@
+import { basename } from 'node:path'
 import { MAX_FILE_BYTES, readLines, readRecords } from '../robots/records.js'
 import { reasonFor } from './origin-socket.js'
+import { withoutBlock } from './publish/block.js'
 import type { FileAnswer, SiteAddress, Source } from './source.js'
 
 export interface FoundFile {
@@ -40,15 +42,18 @@ function isPage({ body, contentType }: FileAnswer): boolean {
   return !readRecords(readLines(body)).some(({ key }) => key) && !/^\s*[[#]/.test(start)
 }
 
-function interpret(name: string, answer: FileAnswer): SiteFile {
+function interpret(name: string, answer: FileAnswer, keepsBlock: boolean): SiteFile {
   const { status, body, cacheControl, contentType } = answer
   if (status === 404 || status === 410) return { state: 'absent', name, status, reason: 'not found' }
   if (status < 200 || status > 299) return { state: 'failed', name, status, reason: `status ${status}` }
   if (isPage(answer)) return { state: 'absent', name, status, reason: 'an HTML page in its place' }
+  const bytes = keepsBlock ? body : withoutBlock(body)
+  if (bytes.length === 0 && body.length > 0)
+    return { state: 'absent', name, status, reason: 'only what a gate wrote' }
   return {
     state: 'found',
     name,
-    bytes: body,
+    bytes,
     truncated: body.length > MAX_FILE_BYTES,
     cacheControl,
     contentType,
@@ -56,9 +61,9 @@ function interpret(name: string, answer: FileAnswer): SiteFile {
 }
 
 export async function fetchFile(source: Source, path: string, site: SiteAddress): Promise<SiteFile> {
-  const name = path.slice(path.lastIndexOf('/') + 1)
+  const name = basename(path)
   try {
-    return interpret(name, await source.fetch(path, site))
+    return interpret(name, await source.fetch(path, site), source.keepsBlock ?? false)
   } catch (error) {
     return { state: 'failed', name, status: undefined, reason: reasonFor(error) }
   }

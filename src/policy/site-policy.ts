@@ -1,8 +1,20 @@
 import { createHash } from 'node:crypto'
 import { RobotsFile } from '../robots/robots-file.js'
+import { AI_PATHS, AI_TXT_PATH, ROBOTS_PATH, TDMREP_PATH } from './paths.js'
 import type { FoundFile, SiteFile } from './site-file.js'
+import { TdmRep } from './usage/tdmrep.js'
 
-export type FileRole = 'robots' | 'ai'
+/** The files of a site, and where each is looked for. */
+export const FILE_PATHS = {
+  robots: [ROBOTS_PATH],
+  ai: AI_PATHS,
+  aiTxt: [AI_TXT_PATH],
+  tdmRep: [TDMREP_PATH],
+} as const
+
+export type FileRole = keyof typeof FILE_PATHS
+
+export const FILE_ROLES = Object.keys(FILE_PATHS) as FileRole[]
 
 export type SiteFiles = Readonly<Record<FileRole, SiteFile>>
 
@@ -29,6 +41,8 @@ export function hashOf(files: SiteFiles): string {
 export class SitePolicy {
   readonly robots: RuleFile | undefined
   readonly ai: RuleFile | undefined
+  readonly aiTxt: RuleFile | undefined
+  readonly tdmRep: { readonly name: string; readonly parsed: TdmRep } | undefined
   /** Bytes of text. */
   readonly size: number
 
@@ -38,6 +52,10 @@ export class SitePolicy {
   ) {
     this.robots = parse(files.robots)
     this.ai = parse(files.ai)
+    this.aiTxt = parse(files.aiTxt)
+    const { tdmRep } = files
+    this.tdmRep =
+      tdmRep.state === 'found' ? { name: tdmRep.name, parsed: new TdmRep(tdmRep.bytes) } : undefined
     this.size = foundIn(files).reduce((sum, { bytes }) => sum + bytes.length, 0)
   }
 
@@ -45,7 +63,9 @@ export class SitePolicy {
   quote(rule: string): string | undefined {
     const [name, line] = rule.split(':')
     return (
-      [this.robots, this.ai].find((file) => file?.name === name)?.parsed.lineText(Number(line)) || undefined
+      [this.robots, this.ai, this.aiTxt, this.tdmRep]
+        .find((file) => file?.name === name)
+        ?.parsed.lineText(Number(line)) || undefined
     )
   }
 }

@@ -1,7 +1,7 @@
+import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { AI_PATHS, ROBOTS_PATH } from './paths.js'
 import { fetchFile, isUnreachable, type MissingFile, type SiteFile } from './site-file.js'
-import type { FileRole, SiteFiles, SitePolicy } from './site-policy.js'
+import { FILE_PATHS, FILE_ROLES, type FileRole, type SiteFiles, type SitePolicy } from './site-policy.js'
 import type { SiteAddress, Source } from './source.js'
 
 /** How long a request may wait for a fetch. */
@@ -9,14 +9,16 @@ const BRIEF_WAIT_MS = 3000
 /** Without robots.txt crawlers get 503, so an origin that is still starting is asked again soon. */
 const RETRY_MS = 1000
 
-const unanswered = (name: string): MissingFile => ({
+const unanswered = (path: string): MissingFile => ({
   state: 'failed',
-  name,
+  name: basename(path),
   status: undefined,
   reason: 'no answer yet',
 })
 
-export const NO_ANSWER_YET: SiteFiles = { robots: unanswered('robots.txt'), ai: unanswered('ai.robots.txt') }
+export const NO_ANSWER_YET = Object.fromEntries(
+  FILE_ROLES.map((role) => [role, unanswered(FILE_PATHS[role][0])]),
+) as SiteFiles
 
 export interface SiteKeeper {
   readonly source: Source
@@ -76,15 +78,15 @@ export class Site {
   }
 
   private async fetchAll(): Promise<void> {
-    const failures = await Promise.all([this.renew('robots', [ROBOTS_PATH]), this.renew('ai', AI_PATHS)])
+    const failures = await Promise.all(FILE_ROLES.map((role) => this.renew(role)))
     this.settled = true
     this.keeper.fetched(this, failures.flat())
   }
 
   /** Each file comes into force as it arrives, so that a slow one does not hold up the others. */
-  private async renew(role: FileRole, paths: readonly string[]): Promise<MissingFile[]> {
+  private async renew(role: FileRole): Promise<MissingFile[]> {
     const kept = this.files[role]
-    const latest = await this.firstFound(paths, kept)
+    const latest = await this.firstFound(FILE_PATHS[role], kept)
     if (latest.state === 'failed' && kept.state !== 'failed') return kept.state === 'found' ? [latest] : []
     this.files = { ...this.files, [role]: latest }
     this.policy = this.keeper.hold(this.files, this.policy)

@@ -19,6 +19,8 @@ export interface Source {
   readonly label: string
   /** Each host has files of its own. */
   readonly perHost: boolean
+  /** A gate's marked block counts as rules, as it does for a crawler. */
+  readonly keepsBlock?: boolean
   /** Rejects when no answer came. */
   fetch(path: string, site: SiteAddress): Promise<FileAnswer>
 }

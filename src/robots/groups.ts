@@ -24,6 +24,12 @@ export const AS_MEANT: Reading = {
   },
 }
 
+/** As Google's parser reads it: names stop at the first digit, dot or space, and only rules end a run. */
+export const AS_GOOGLE: Reading = {
+  endsRun: ({ key }) => key === 'allow' || key === 'disallow',
+  token: (name) => (EVERYONE.test(name) ? '*' : name.replace(/[^a-z_-].*/is, '').toLowerCase()),
+}
+
 export function readGroups(records: readonly RobotsRecord[], reading: Reading): Group[] {
   const groups: Group[] = []
   let inRun = false

@@ -30,10 +30,7 @@ export class RobotsFile {
       ),
   })
 
-  constructor(
-    file: string | Uint8Array,
-    private readonly reading: Reading = AS_MEANT,
-  ) {
+  constructor(file: string | Uint8Array, reading: Reading = AS_MEANT) {
     this.lines = readLines(file)
     this.records = readRecords(this.lines)
     this.groups = readGroups(this.records, reading)
@@ -63,7 +60,7 @@ export class RobotsFile {
     const fragmentAt = rest.indexOf('#')
     const subject = canonical(toBytes(fragmentAt === -1 ? rest : rest.slice(0, fragmentAt)))
     if (subject === '/robots.txt') return { allowed: true }
-    const rule = (this.section(this.reading.token(token)) ?? this.section('*'))?.rules.match(subject)
+    const rule = (this.section(AS_MEANT.token(token)) ?? this.section('*'))?.rules.match(subject)
     return rule ? { allowed: rule.allow, line: rule.line } : { allowed: true }
   }
 

@@ -20,7 +20,7 @@ export function gateOver(files = {}, options = {}) {
         : { status: 200, body: Buffer.from(file) }
     },
   }
-  const gate = new Gate(configFrom({ offline: true, ...options }), source, () => now)
+  const gate = new Gate(configFrom({ offline: true, ...options }), source, { clock: () => now })
   const decide = async (agent, target = '/', { method = 'GET', peer = '198.51.100.1', headers } = {}) =>
     gate.decide({ method, target, peer, headers: { host: 'example.org', 'user-agent': agent, ...headers } })
   return {

@@ -1,0 +1,2 @@
+description: Everybody is welcome, for any use.
+usage: { search: true, input: true, training: true }
