@@ -66,7 +66,7 @@ groups:
       - { name: Channel3Bot, operator: Channel3 }
       - { name: Cloudflare-AutoRAG, operator: Cloudflare }
       - { name: ExaBot, operator: Exa }
-      - { name: ExaSearchBot, operator: Exa }
+      - { name: ExaSearchBot, operator: Exa, signatureAgent: ["https://crawler.exa.ai"] }
       - { name: HenkBot, operator: Valyu }
       - { name: iAskBot, operator: iAsk }
       - { name: iaskspider, operator: iAsk }
@@ -96,7 +96,7 @@ groups:
     clients:
       - { name: Cursor, operator: Anysphere, match: leading }
       - { name: Devin, operator: Cognition, match: product }
-      - { name: Manus-User, operator: Butterfly Effect }
+      - { name: Manus-User, operator: Butterfly Effect, signatureAgent: ["https://api.manus.im"] }
       - { name: opencode, aliases: [opencode-smartfetch], match: leading }
       - { name: TwinAgent, operator: Twin }
   - kind: ai-training

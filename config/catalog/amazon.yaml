@@ -4,14 +4,18 @@ source: https://developer.amazon.com/amazonbot
 groups:
   - kind: ai-training
     maxCrawlDelay: 0
+    ranges: [https://developer.amazon.com/amazonbot/ip-addresses/]
+    dns: [crawl.amazonbot.amazon]
     clients:
       - Amazonbot
   - kind: ai-search
     maxCrawlDelay: 0
+    ranges: [https://developer.amazon.com/amazonbot/searchbot-ip-addresses/]
     clients:
       - Amzn-SearchBot
   - kind: ai-assistant
     maxCrawlDelay: 0
+    ranges: [https://developer.amazon.com/amazonbot/live-ip-addresses/]
     clients:
       - Amzn-User
   - kind: ai-search

@@ -3,16 +3,20 @@ operator: Anthropic
 source: https://support.claude.com/en/articles/8896518
 groups:
   - kind: ai-training
+    ranges: [https://claude.com/crawling/bots.json]
     clients:
       - ClaudeBot
   - kind: ai-search
+    ranges: [https://claude.com/crawling/bots.json]
     clients:
       - Claude-SearchBot
   - kind: ai-assistant
+    ranges: [https://claude.com/crawling/bots.json]
     clients:
       - Claude-User
   - kind: ai-agent
     source: https://support.claude.com/en/articles/18234133
+    ranges: ["https://claude.com/.well-known/sail#Claude-Agent"]
     clients:
       - Claude-Agent
   - kind: ai-agent

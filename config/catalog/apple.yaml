@@ -3,6 +3,8 @@ operator: Apple
 source: https://support.apple.com/en-us/119829
 groups:
   - kind: search
+    ranges: [https://search.developer.apple.com/applebot.json]
+    dns: [applebot.apple.com]
     clients:
       - { name: Applebot, fallbacks: [Googlebot], maxCrawlDelay: 0 }
   - kind: ai-training

@@ -3,10 +3,15 @@ operator: Baidu
 source: http://www.baidu.com/search/spider.html
 groups:
   - kind: search
+    dns: &hosts [baidu.com, baidu.jp]
+    # Some real addresses have no forward record: https://github.com/optimaize/webcrawler-verifier/issues/4
+    exhaustive: false
     clients:
       - Baiduspider
   - kind: search
     fallbacks: [Baiduspider]
+    dns: *hosts
+    exhaustive: false
     clients:
       - Baiduspider-render
       - Baiduspider-image

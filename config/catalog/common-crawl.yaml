@@ -3,5 +3,7 @@ operator: Common Crawl
 source: https://commoncrawl.org/ccbot
 groups:
   - kind: ai-training
+    ranges: [https://index.commoncrawl.org/ccbot.json]
+    dns: [crawl.commoncrawl.org]
     clients:
       - CCBot

@@ -3,6 +3,9 @@ operator: Huawei
 source: https://webmaster.petalsearch.com/site/petalbot
 groups:
   - kind: search
+    # Not confirmed by the operator.
+    dns: [petalsearch.com, aspiegel.com]
+    exhaustive: false
     clients:
       - { name: PetalBot, aliases: [AspiegelBot] }
   - kind: ai-training

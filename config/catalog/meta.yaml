@@ -1,6 +1,9 @@
 # Kinds are model-labelled from the purpose that the source states.
 operator: Meta
 source: https://developers.facebook.com/docs/sharing/webmasters/web-crawlers
+# The whole company's addresses, and phones fetch previews under Meta's names too.
+ranges: [https://www.facebook.com/peering/geofeed]
+exhaustive: false
 groups:
   - kind: ai-training
     clients:

@@ -4,13 +4,21 @@ source: https://www.bing.com/webmasters/help/how-to-verify-bingbot-3905dc26
 groups:
   - kind: search
     maxCrawlDelay: 30
+    ranges: &bing [https://www.bing.com/toolbox/bingbot.json]
+    dns: &bingHosts [search.msn.com]
     clients:
       - { name: bingbot, fallbacks: [msnbot] }
       - { name: msnbot, aliases: [msnbot-media] }
   - kind: monitor
+    ranges: *bing
+    dns: *bingHosts
+    exhaustive: false
     clients:
       - adidxbot
   - kind: preview
+    ranges: *bing
+    dns: *bingHosts
+    exhaustive: false
     clients:
       - BingPreview
       - MicrosoftPreview

@@ -6,8 +6,10 @@ groups:
     clients:
       - MistralAI-Training
   - kind: ai-search
+    ranges: [https://mistral.ai/mistralai-index-ips.json]
     clients:
       - MistralAI-Index
   - kind: ai-assistant
+    ranges: [https://mistral.ai/mistralai-user-ips.json]
     clients:
       - MistralAI-User

@@ -3,5 +3,6 @@ operator: Mojeek
 source: https://github.com/arcjet/well-known-bots
 groups:
   - kind: search
+    ranges: [https://www.mojeek.com/mojeekbot.json]
     clients:
       - MojeekBot

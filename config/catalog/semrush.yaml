@@ -2,6 +2,9 @@
 operator: Semrush
 source: https://www.semrush.com/bot/
 maxCrawlDelay: 10
+# Not confirmed by the operator.
+dns: [semrush.com]
+exhaustive: false
 groups:
   - kind: seo
     clients:

@@ -3,5 +3,7 @@ operator: Seznam
 source: https://github.com/arcjet/well-known-bots
 groups:
   - kind: search
+    ranges: [https://search.seznam.cz/ipranges/seznambot.json]
+    dns: [seznam.cz]
     clients:
       - SeznamBot

@@ -3,6 +3,7 @@ operator: Yandex
 source: https://yandex.com/bots
 fallbacks: [Yandex]
 maxCrawlDelay: 0
+dns: [yandex.ru, yandex.net, yandex.com]
 groups:
   - kind: search
     clients:
@@ -28,6 +29,7 @@ groups:
     clients:
       - { name: YandexAdditional, aliases: [YandexAdditionalBot] }
   - kind: monitor
+    exhaustive: false
     clients:
       - YandexWebmaster
       - YandexMetrika
@@ -43,6 +45,7 @@ groups:
       - YandexScreenshotBot
       - YandexMobileScreenShotBot
   - kind: tool
+    exhaustive: false
     clients:
       - YandexCalendar
       - YandexUserproxy

@@ -16,9 +16,11 @@ export class Classifier {
   readonly #clients: Client[] = []
   readonly #index = new NameIndex()
   readonly #byToken = new Map<string, Client>()
+  readonly #overridden: ReadonlySet<string>
 
   /** An override with a built-in client's name changes only the fields that it sets. */
   constructor(overrides: readonly AgentEntry[] = []) {
+    this.#overridden = new Set(overrides.map(({ name }) => robotsToken(name)))
     for (const entry of withOverrides(builtInCatalog(), overrides)) {
       const client = toClient(entry)
       this.#clients.push(client)
@@ -49,6 +51,11 @@ export class Classifier {
   /** The catalogued client with this name, alias or robots.txt token, in any case. */
   named(token: string): Client | undefined {
     return this.#byToken.get(robotsToken(token))
+  }
+
+  /** Whether the config added or changed this client. */
+  isOverride({ entry }: Client): boolean {
+    return entry !== undefined && this.#overridden.has(robotsToken(entry.name))
   }
 
   clients(): readonly Client[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isUrl, location } from './endpoints.js'
+import { isUrl } from './endpoints.js'
 import { KINDS } from './kinds.js'
 import { BadValue, flag, isCidr, list, oneOf, textAs } from './values.js'
 
@@ -19,9 +19,11 @@ export const isRangeFile = (text: string): boolean =>
   text.trim() !== '' && !LIKE_AN_ADDRESS.test(text.trim()) && !SCHEME.test(text.trim())
 
 const range = textAs((text) => {
-  if (isCidr(text) || isUrl(text) || isRangeFile(text)) return text
+  if (isUrl(text) && /^[^/]*\/\/[^/]*@/.test(text))
+    throw new BadValue('must not hold a user name or password')
+  if (isCidr(text) || (isUrl(text) && URL.canParse(text)) || isRangeFile(text)) return text
   throw new BadValue(`"${text}" is not an address, a range such as 203.0.113.0/24, a file or an http(s) URL`)
-}).pipe(location)
+})
 
 const dnsSuffix = textAs((text) => {
   const suffix = text.toLowerCase().replace(/^\*?\.|\.$/g, '')

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import type { Client } from '../client.js'
+import type { Contents, List } from '../lists/list.js'
 
 export type Identity = 'verified' | 'unverified' | 'impostor'
 
@@ -18,3 +19,6 @@ export interface Claim {
   target: string
   headers: IncomingHttpHeaders
 }
+
+/** Asks for a list to be fetched again, off the request's path, unless that was tried within `ms`. */
+export type Recheck = (list: List<Contents> | undefined, ms: number) => void
