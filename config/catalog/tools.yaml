@@ -107,4 +107,4 @@ groups:
       # Headless browsers
       - HeadlessChrome
       - PhantomJS
-      - Lightpanda
+      - { name: Lightpanda, library: false }

@@ -3,6 +3,7 @@ import { builtInCatalog } from '../../src/clients/catalog.js'
 import { Classifier } from '../../src/clients/classify.js'
 import { robotsToken } from '../../src/clients/client.js'
 import { agentSchema } from '../../src/config/agent.js'
+import { isCidr } from '../../src/config/values.js'
 
 const entries = builtInCatalog()
 const classifier = new Classifier()
@@ -32,6 +33,12 @@ describe('the catalogue', () => {
 
   it('names the operator of every search engine', () => {
     expect(entries.filter((entry) => entry.kind === 'search' && !entry.operator)).toEqual([])
+  })
+
+  it("fetches only over https, and lets no customer's address vouch", () => {
+    const sources = entries.flatMap((entry) => [...(entry.ranges ?? []), ...(entry.signatureAgent ?? [])])
+    expect(sources.filter((source) => !source.startsWith('https://') && !isCidr(source))).toEqual([])
+    expect(JSON.stringify(entries)).not.toMatch(/user-triggered-fetchers\.json|googleusercontent/)
   })
 
   it('keeps control tokens away from real crawlers', () => {

@@ -43,6 +43,8 @@ export const NAME_LIST: ListFormat<Names> = {
       .map((entry) => entry.trim().slice(0, AS_MEANT.token(entry.trim()).length))
       .filter((name) => USABLE_NAME.test(name))
     if (usable.length < entries.length / 2) throw new Error('most of it is not names')
-    return new Map(usable.map((name) => [name.toLowerCase(), name]))
+    const names = new Map<string, string>()
+    for (const name of usable) if (!names.has(name.toLowerCase())) names.set(name.toLowerCase(), name)
+    return names
   },
 }
