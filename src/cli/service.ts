@@ -37,6 +37,7 @@ export class Service {
       finished: (decision, status, bytes) => this.logging && this.log.decision(decision, status, bytes),
       originFailed: (error) =>
         warnSparingly('origin', `The origin ${this.origin} failed: ${reasonFor(error)}`),
+      faulted: (error) => warnSparingly('fault', `A request failed inside the gate: ${error.stack}`),
       looped: () => {
         this.hasLooped = true
         if (this.started) warnSparingly('loop', this.loopMessage)

@@ -28,7 +28,7 @@ export interface GateEnvironment {
 }
 
 export interface ResponseFacts {
-  readonly status: number
+  readonly statusCode?: number | undefined
   readonly headers: IncomingHttpHeaders
 }
 
@@ -42,7 +42,8 @@ interface GateEvents {
 
 const NONE: readonly never[] = []
 
-const carriesContent = ({ status }: ResponseFacts): boolean => status < 300 || status === 304
+const carriesContent = ({ statusCode = 200 }: ResponseFacts): boolean =>
+  statusCode < 300 || statusCode === 304
 
 /** The one decision path: request facts in, decision out, and a second step for the response. */
 export class Gate extends EventEmitter<GateEvents> {
@@ -117,7 +118,7 @@ export class Gate extends EventEmitter<GateEvents> {
     return (
       page !== undefined &&
       request.method !== 'HEAD' &&
-      response.status < 300 &&
+      carriesContent(response) &&
       isHtml(response.headers['content-type'])
     )
   }

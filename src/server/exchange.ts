@@ -3,7 +3,9 @@ import type { Socket } from 'node:net'
 import type { Decision, Reply } from '../gate/decision.js'
 import { plainReply } from '../gate/replies.js'
 import { OriginTimeout } from '../policy/origin-socket.js'
+import type { PageHead } from '../policy/usage/page-head.js'
 import { isRelayable, namesWebSocket } from './framing.js'
+import { holdForHead } from './hold.js'
 import { type GateRequest, wantsWebSocket } from './listener.js'
 import { type OriginListener, OriginRequest } from './origin-request.js'
 import type { Responder } from './responder.js'
@@ -37,12 +39,11 @@ export class Exchange implements OriginListener {
 
   /** The origin's response has begun, and nothing of it has reached the client. */
   receive(incoming: IncomingMessage): void {
-    const { decision } = this
+    const { responder } = this
     if (!isRelayable(incoming)) return this.fail(new Error('its response cannot be relayed'))
-    this.route.gate.review(decision, incoming.headers)
-    if (decision.reply) return this.replace(decision.reply)
-    const refused = this.responder.relay(incoming)
-    if (refused) this.fail(refused)
+    if (!this.route.gate.wantsHead(this.decision, incoming)) return this.pass(incoming)
+    incoming.on('error', (error) => responder.guard(this, this.fail, error))
+    holdForHead(incoming, (head, held) => responder.guard(this, this.pass, incoming, head, held))
   }
 
   upgrade(handshake: IncomingMessage, origin: Socket, early: Buffer): void {
@@ -62,6 +63,14 @@ export class Exchange implements OriginListener {
 
   clientStalled(): void {
     this.replace(REQUEST_TIMEOUT)
+  }
+
+  private pass(incoming: IncomingMessage, head?: PageHead, held?: Buffer): void {
+    const { decision } = this
+    const added = this.route.gate.review(decision, incoming, head)
+    if (decision.reply) return this.replace(decision.reply)
+    const refused = this.responder.relay(incoming, added, held)
+    if (refused) this.fail(refused)
   }
 
   private replace(reply: Reply): void {

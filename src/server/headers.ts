@@ -1,6 +1,7 @@
 // Header lists are flat arrays of names and values, which keeps their case, order and repeats.
 import type { IncomingMessage } from 'node:http'
-import type { Decision } from '../gate/decision.js'
+import type { Decision, PageCheck } from '../gate/decision.js'
+import { readableCodings } from '../policy/decompress.js'
 import { readTarget } from '../robots/target.js'
 import { isChunked, speaksHttp11 } from './framing.js'
 
@@ -60,6 +61,15 @@ function moveLengthLast(headers: string[]): void {
   if (at !== -1) headers.push(...headers.splice(at, 2))
 }
 
+/** Asks for a page in a form whose head the gate can read. */
+function askForReadablePage(sent: string[], { keepsRange }: PageCheck): void {
+  for (let at = sent.length - 2; at >= 0; at -= 2) {
+    const name = (sent[at] as string).toLowerCase()
+    if (name === 'accept-encoding') sent[at + 1] = readableCodings(sent[at + 1] as string)
+    else if (!keepsRange && (name === 'range' || name === 'if-range')) sent.splice(at, 2)
+  }
+}
+
 export function headersForOrigin(
   request: IncomingMessage,
   decision: Decision,
@@ -69,6 +79,7 @@ export function headersForOrigin(
   const { headers, method = '' } = request
   const chunked = isChunked(request)
   const sent = endToEnd(request, chunked, dropFor(decision))
+  if (decision.page?.binding && decision.enforced) askForReadablePage(sent, decision.page)
   if (headers.host === undefined) {
     sent.unshift('Host', readTarget(decision.request.target).authority ?? defaultHost)
   }
@@ -96,10 +107,21 @@ export function trailersForOrigin(request: IncomingMessage, decision: Decision):
   })
 }
 
-export function headersForClient(response: IncomingMessage, request: IncomingMessage): string[] {
+/** Of `added`, a field that the origin sent itself is left to the origin. Links add up. */
+export function headersForClient(
+  response: IncomingMessage,
+  request: IncomingMessage,
+  added: readonly string[],
+): string[] {
   const { statusCode } = response
   const mayHaveBody = request.method !== 'HEAD' && statusCode !== 204 && statusCode !== 304
-  return endToEnd(response, mayHaveBody && speaksHttp11(request) && isChunked(response))
+  const sent = endToEnd(response, mayHaveBody && speaksHttp11(request) && isChunked(response))
+  for (let at = 0; at < added.length; at += 2) {
+    const name = added[at] as string
+    if (name === 'Link' || response.headers[name.toLowerCase()] === undefined)
+      sent.push(name, added[at + 1] as string)
+  }
+  return sent
 }
 
 /** A response head as bytes, for the responses that Node's server cannot write as they came. */

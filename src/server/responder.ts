@@ -46,9 +46,7 @@ export class Responder {
   abandon(error: Error): void {
     if (this.source || (this.isOpen && this.res.headersSent)) this.res.destroy()
     else this.reply(INTERNAL_ERROR)
-    const { observer } = this.route
-    if (observer.faulted) observer.faulted(error)
-    else process.emitWarning(error)
+    this.route.observer.faulted(error)
   }
 
   reply({ status, headers, body }: Reply): void {
@@ -75,11 +73,14 @@ export class Responder {
     return this.req.socket
   }
 
-  /** Passes the origin's response on. Returns Node's objection, if it will not write that head. */
-  relay(incoming: IncomingMessage): Error | undefined {
+  /**
+   * Passes the origin's response on, with `added` headers. `held` is the start of its body, already read.
+   * Returns Node's objection, if it will not write that head.
+   */
+  relay(incoming: IncomingMessage, added: readonly string[], held?: Buffer): Error | undefined {
     if (!this.isOpen) return undefined
     const { res } = this
-    const headers = headersForClient(incoming, this.req)
+    const headers = headersForClient(incoming, this.req, added)
     res.sendDate = false
     try {
       res.writeHead(incoming.statusCode as number, incoming.statusMessage, headers)
@@ -89,7 +90,7 @@ export class Responder {
     this.begin(res.statusCode)
     this.source = incoming
     // By the next tick Node has parsed the rest of this read, so a small response leaves in one write.
-    process.nextTick(() => this.guard(this, this.relayBody, incoming))
+    process.nextTick(() => this.guard(this, this.relayBody, incoming, held))
     return undefined
   }
 
@@ -113,10 +114,14 @@ export class Responder {
     this.status = status
   }
 
-  private relayBody(incoming: IncomingMessage): void {
+  private relayBody(incoming: IncomingMessage, held: Buffer | undefined): void {
     if (!this.source) return
-    if (incoming.complete) return this.endRelay(incoming, incoming.read())
     const { res } = this
+    if (held) {
+      this.bytes += held.length
+      res.write(held)
+    }
+    if (incoming.complete) return this.endRelay(incoming, incoming.read())
     // flushHeaders would corrupt header bytes above 127.
     if (incoming.readableLength === 0) res.write(NOTHING)
     incoming.on('data', (chunk: Buffer) => {
@@ -131,7 +136,7 @@ export class Responder {
       incoming.resume()
     })
     incoming.on('end', () => this.guard(this, this.endRelay, incoming, null))
-    incoming.on('error', () => this.guard(this, this.breakOff))
+    incoming.on('error', () => this.guard(this, this.breakOff)).resume()
   }
 
   private endRelay(incoming: IncomingMessage, last: Buffer | null): void {

@@ -8,8 +8,8 @@ export interface ExchangeObserver {
   /** `bytes` counts the response's body. */
   finished(decision: Decision, status: number, bytes: number): void
   originFailed(error: Error): void
-  /** Our own code threw while handling a request. Default: a process warning. */
-  faulted?(error: Error): void
+  /** Our own code threw while handling a request. */
+  faulted(error: Error): void
 }
 
 /** What exchanges share. */

@@ -16,7 +16,6 @@ const AGENTS = {
   'ChatGPT-User': UA.assistant,
 }
 
-
 test('the running proxy gives crawlers the answers of real files, and a browser every path', async () => {
   const probes = readJsonLines('real-robots-expected.jsonl').filter(({ quirk }) => !quirk)
   const options = { limits: 'off', offline: true }

@@ -180,5 +180,5 @@ test('on generated files the block opens nothing, and changes nothing for others
       expect(brokenPromises(Buffer.from(robots), await served(gate), tokens, paths)).toEqual([])
     },
   )
-  await fc.assert(property, { seed: 9309, numRuns: Number(process.env.RUNS ?? 600) })
+  await fc.assert(property, { seed: 9309, numRuns: 600 })
 })

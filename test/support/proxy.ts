@@ -16,6 +16,7 @@ export async function startProxy(options) {
     finished: (decision, status, bytes) => finished.push({ decision, status, bytes }),
     originFailed() {},
     looped() {},
+    faulted: (error) => process.emitWarning(error),
   })
   const url = await proxy.listen()
   onTestFinished(() => proxy.close())

@@ -3,7 +3,9 @@ import { readAsGoogle } from './google-reading.js'
 
 /** How the published file breaks its promise: a change for a crawler it does not name, or an opening. */
 export function brokenPromises(original, published, tokens, paths) {
-  const named = new Set(parseRobots(published.subarray(original.length)).tokens)
+  const { tokens: written } = parseRobots(published.subarray(original.length))
+  // Google's parser knows `AI2Bot` only as `AI`.
+  const named = new Set([...written, ...written.map((token) => /^[a-z_-]*/.exec(token)[0])])
   const broken = []
   for (const [reading, read] of Object.entries({ ours: parseRobots, google: readAsGoogle })) {
     const [before, after] = [read(original), read(published)]

@@ -98,7 +98,7 @@ export function additionsFor(
 ): { groups: string[]; overruled: Overruled[] } {
   const [meant] = readings
   const tellOnce = memoised()
-  const misleads = misleadingNames(addressees, meant.tokens)
+  const misleads = misleadingNames(addressees, meant)
   const spared = new Set(addressees.flatMap(({ client, allowedBy }) => (allowedBy ? client.tokens : [])))
   const writer = new GroupWriter()
   const overruled: Overruled[] = []

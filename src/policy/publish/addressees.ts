@@ -2,6 +2,7 @@ import type { Classifier } from '../../clients/classify.js'
 import type { Client } from '../../clients/client.js'
 import { isAi } from '../../config/kinds.js'
 import { AS_GOOGLE, AS_MEANT } from '../../robots/groups.js'
+import type { RobotsFile } from '../../robots/robots-file.js'
 import type { OwnerRules, Standing } from '../owner-rules.js'
 import type { SitePolicy } from '../site-policy.js'
 
@@ -49,9 +50,12 @@ export function addresseesOf({ classifier, owner, listed }: Audience, policy?: S
  */
 export function misleadingNames(
   addressees: readonly Addressee[],
-  inFile: readonly string[],
+  inFile: RobotsFile,
 ): (name: string) => boolean {
-  const known = new Set([...inFile, ...addressees.flatMap(({ client }) => client.tokens)])
+  const known = new Set([
+    ...inFile.tokens.map(AS_GOOGLE.token),
+    ...addressees.flatMap(({ client }) => client.tokens),
+  ])
   const searchEngines = addressees.flatMap(({ client, blockedBy }) =>
     client.kind === 'search' && !blockedBy ? client.tokens : [],
   )
