@@ -139,6 +139,12 @@ groups:
       - MatchorySearch
       - WepchSearchEngine
       - SiteSearch360
+      - Brandwatch
+      - FirmoGraph
+      - RetrevoPageAnalyzer
+      - Luminator-robots
+      - Convermax
+      - StatistikAustria
       - { name: OWLer, aliases: [OWLer-W] }
   - kind: crawler
     source: model-labelled

@@ -64,3 +64,10 @@ groups:
       - Pro Sitemaps Generator
       - Alexa site audit
       - wmtips.com
+      - { name: RankSonicSiteAuditor, operator: RankSonic }
+      - seoLyt
+      - MarketGoo
+      - Attracta
+      - Cloudtrellis
+      - { name: XML Sitemaps Generator, aliases: [XML-Sitemaps] }
+      - LinkpadBot

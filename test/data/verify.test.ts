@@ -109,5 +109,7 @@ it('the ai.robots.txt list refuses AI crawlers and no person', async () => {
     expect.stringContaining('refuse Applebot, Code, facebookexternalhit, OpenAI, PetalBot,'),
   ])
   expect([UA.gptbot, UA.claudebot, UA.assistant].filter(listing)).toHaveLength(3)
-  expect(readJsonLines('ua-humans.jsonl').filter(({ ua }) => listing(ua))).toEqual([])
+  // The set counts Lightpanda, a headless browser for automation, among people's browsers.
+  const refused = readJsonLines('ua-humans.jsonl').filter(({ ua }) => listing(ua))
+  expect(refused.map(({ ua }) => ua)).toEqual(['Lightpanda/1.0'])
 })
