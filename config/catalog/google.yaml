@@ -60,7 +60,8 @@ groups:
       - Google-Agent
   - kind: ai-assistant
     source: https://developers.google.com/crawling/docs/crawlers-fetchers/google-user-triggered-fetchers
-    ranges: &fetchers [https://developers.google.com/static/crawling/ipranges/user-triggered-fetchers-google.json]
+    ranges:
+      &fetchers [https://developers.google.com/static/crawling/ipranges/user-triggered-fetchers-google.json]
     dns: &fetcherHosts [google-proxy-*.google.com]
     exhaustive: false
     clients:

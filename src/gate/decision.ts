@@ -24,7 +24,7 @@ export interface RequestFacts {
 
 export type { Reply }
 
-export type Action = 'allow' | 'deny' | 'limit'
+export type Action = 'allow' | 'deny' | 'limit' | 'challenge'
 export type { Identity }
 
 export interface Decision {
@@ -40,6 +40,8 @@ export interface Decision {
   /** What decided it: a line such as `robots.txt:12`, or a config key. */
   rule: string | undefined
   reasons: readonly string[]
+  /** It claims to be a person's browser and, for `reasons`, does not behave like one. */
+  suspect: boolean
   policy: SitePolicy | undefined
   /** What to answer in the origin's place. Undefined: pass the request on. */
   reply: Reply | undefined

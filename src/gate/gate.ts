@@ -188,6 +188,7 @@ export class Gate extends EventEmitter<GateEvents> {
       action: 'allow',
       rule: undefined,
       reasons: found.reasons ?? NONE,
+      suspect: false,
       policy: undefined,
       reply: undefined,
       budgets: NONE,

@@ -37,7 +37,7 @@ export class Rulebook {
     const { offline, dns, block } = config
     this.classifier = new Classifier(config.agents)
     this.addresses = new AddressResolver(config.trustProxy, config.clientHeader, verifier.networks)
-    this.owner = new OwnerRules(config, this.classifier, (client) => verifier.listing(client) !== undefined)
+    this.owner = new OwnerRules(config, this.classifier, verifier)
     this.pace = new PacePlan(config.limits, this.classifier)
     this.statementHeaders =
       config.publish && config.mode === 'enforce' ? presetHeaders(this.owner.preset) : []

@@ -24,6 +24,7 @@ export interface DecisionRecord {
   enforced: boolean
   rule: string | undefined
   reasons: readonly string[]
+  suspect: true | undefined
   terms: Terms | undefined
   policy: string | undefined
   status: number
@@ -64,9 +65,9 @@ function loggedPath(target: string, kind: Kind): string {
   return sent.slice(0, queryAt) + pairs.map((pair) => maskPair(pair, keepValues)).join('&')
 }
 
-export function isLogged(level: Config['log']['decisions'], { action, client }: Decision): boolean {
+export function isLogged(level: Config['log']['decisions'], { action, client, suspect }: Decision): boolean {
   if (level === 'all' || level === 'none') return level === 'all'
-  return action !== 'allow' || (level === 'bots' && (isCrawler(client.kind) || isAi(client.kind)))
+  return action !== 'allow' || (level === 'bots' && (suspect || isCrawler(client.kind) || isAi(client.kind)))
 }
 
 export function decisionRecord(decision: Decision, status: number, bytes: number): DecisionRecord {
@@ -88,6 +89,7 @@ export function decisionRecord(decision: Decision, status: number, bytes: number
     enforced: decision.enforced,
     rule: decision.rule,
     reasons: decision.reasons,
+    suspect: decision.suspect || undefined,
     terms: decision.terms && Object.keys(decision.terms).length > 0 ? decision.terms : undefined,
     policy: decision.policy?.hash,
     status,

@@ -4,7 +4,12 @@ import type { DecisionRecord } from './log-record.js'
 
 type Style = 'green' | 'red' | 'yellow' | 'bold' | 'dim'
 
-const ACTION_STYLES: Record<Action, Style> = { allow: 'green', deny: 'red', limit: 'yellow' }
+const ACTION_STYLES: Record<Action, Style> = {
+  allow: 'green',
+  deny: 'red',
+  limit: 'yellow',
+  challenge: 'yellow',
+}
 
 /** Outside text, with the characters that could drive a terminal or reorder a line spelled out. */
 export const inert = (text: string): string =>

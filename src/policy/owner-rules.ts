@@ -1,6 +1,7 @@
-import { AddressSet } from '../clients/address-set.js'
 import type { Classifier } from '../clients/classify.js'
 import { type Client, robotsToken } from '../clients/client.js'
+import type { AddressTest } from '../clients/networks.js'
+import type { Verifier } from '../clients/verify/verifier.js'
 import { loadPreset, type Preset } from '../config/preset.js'
 import type { Config } from '../config/schema.js'
 import { PathRules } from '../robots/path-rules.js'
@@ -25,7 +26,7 @@ export class Name {
 
 /** The `agents`, `kinds` and `addresses` under `allow` or `block`. */
 class Listing {
-  readonly addresses: AddressSet
+  readonly addresses: AddressTest
   private readonly names: readonly Name[]
   private readonly patterns: readonly RegExp[]
 
@@ -33,8 +34,9 @@ class Listing {
     private readonly key: 'allow' | 'block',
     private readonly written: Config['block' | 'allow'],
     classifier: Classifier,
+    { networks }: Verifier,
   ) {
-    this.addresses = new AddressSet(written.addresses)
+    this.addresses = networks.set(written.addresses)
     this.patterns = written.agents.filter((agent) => agent instanceof RegExp)
     this.names = written.agents.flatMap((agent) =>
       typeof agent === 'string' ? new Name(agent, classifier) : [],
@@ -83,14 +85,13 @@ export class OwnerRules {
   readonly names: readonly string[]
   private readonly grants: readonly Grant[]
 
-  /** `isListed`: a block list names the client. */
   constructor(
     { allow, block, preset, grants }: Config,
     classifier: Classifier,
-    private readonly isListed: (client: Client) => boolean,
+    private readonly verifier: Verifier,
   ) {
-    this.allow = new Listing('allow', allow, classifier)
-    this.block = new Listing('block', block, classifier)
+    this.allow = new Listing('allow', allow, classifier, verifier)
+    this.block = new Listing('block', block, classifier, verifier)
     this.openPaths = PathRules.allowing(allow.paths)
     this.preset = preset && loadPreset(preset)
     this.names = [...block.agents, ...grants.map(({ agent }) => agent)].filter(
@@ -115,7 +116,7 @@ export class OwnerRules {
       allowedBy: this.allow.ruleFor(client, userAgent),
       blockedBy:
         this.block.ruleFor(client, userAgent) ??
-        (this.isListed(client) ? 'block.lists' : undefined) ??
+        (this.verifier.listing(client) ? 'block.lists' : undefined) ??
         (preset?.refuse.includes(client.kind) ? `preset:${preset.name}` : undefined),
       grants: this.grants.filter((grant) => grant.covers(client)),
     }

@@ -95,6 +95,7 @@ export function headersForOrigin(
   sent.push('X-Robotgate-Kind', client.kind)
   if (client.name) sent.push('X-Robotgate-Name', client.name)
   sent.push('X-Robotgate-Identity', identity)
+  if (decision.suspect) sent.push('X-Robotgate-Suspect', decision.reasons.join(', '))
   return sent
 }
 
