@@ -20,6 +20,8 @@ export interface RequestFacts {
   readonly peer?: string | undefined
   /** Asks what would happen, and spends no budget. */
   readonly rehearsal?: boolean
+  /** Only some headers are known, as in an access log, so a missing one says nothing. */
+  readonly partialHeaders?: boolean
 }
 
 export type { Reply }
