@@ -41,6 +41,7 @@ export class AddressResolver {
   private readonly sharedNetworks: readonly { name: SharedNetwork; addresses: AddressTest }[]
   private readonly clientHeader: string | undefined
   private readonly forwardingHeaders: readonly string[]
+  private lastPeer = NO_ADDRESS
 
   /** Given a Verifier's `networks`, it follows the CDNs' ranges as they are refreshed. */
   constructor(trustProxy: readonly string[], clientHeader?: string, networks = new Networks()) {
@@ -52,7 +53,9 @@ export class AddressResolver {
   }
 
   resolve(socketAddress: string | undefined, headers: IncomingHttpHeaders): ClientAddress {
-    const peer = parseAddress(socketAddress ?? '') ?? NO_ADDRESS
+    // Behind a proxy every request has the same peer.
+    if (socketAddress !== this.lastPeer.text) this.lastPeer = parseAddress(socketAddress ?? '') ?? NO_ADDRESS
+    const peer = this.lastPeer
     const peerIsTrusted = this.trusted.has(peer)
     const { address, relayed } = peerIsTrusted
       ? this.behind(peer, headers)

@@ -21,17 +21,22 @@ export interface Overdraft {
   readonly waitMs: number
 }
 
+interface Account {
+  /** When the budget will be whole again. */
+  wholeAt: number
+}
+
 const MAX_CLIENTS = 100_000
 /** Forgives the rounding of fractional intervals added to a large clock value. */
 const TOLERANCE_MS = 0.5
 
 const intervalOf = ({ rate }: Limit): number => rate.periodMs / rate.count
 
-/** GCRA. For each key it keeps one number: the time at which its budget will be whole again. */
+/** GCRA, which keeps one number for each key. */
 export class Pacer {
-  private readonly seen: LRUCache<string, number>
+  private readonly seen: LRUCache<string, Account>
   /** Apart from the rest, so that a flood of new addresses cannot make room and reset a limit. */
-  private readonly limited: LRUCache<string, number>
+  private readonly limited: LRUCache<string, Account>
 
   constructor(maxKeys = MAX_CLIENTS) {
     this.seen = new LRUCache({ max: maxKeys })
@@ -41,27 +46,31 @@ export class Pacer {
   /** Counts one request against every budget, or against none if one is spent. */
   take(budgets: readonly Budget[], now: number): Overdraft | undefined {
     let overdraft: Overdraft | undefined
-    for (const budget of budgets) {
-      const { key, limit } = budget
-      const wholeAt = this.wholeAt(budget, now)
-      const waitMs = wholeAt - now - (limit.burst - 1) * intervalOf(limit)
-      if (waitMs <= Math.min(TOLERANCE_MS, intervalOf(limit) / 2)) continue
-      this.limited.set(key, wholeAt)
-      this.seen.delete(key)
-      if (!overdraft || waitMs > overdraft.waitMs) overdraft = { limit, waitMs }
-    }
+    const accounts = budgets.map(({ key, limit }) => {
+      const account = this.accountOf(key, now)
+      const interval = intervalOf(limit)
+      // A debt run up under a stricter limit does not outlast the present one.
+      account.wholeAt = Math.min(Math.max(account.wholeAt, now), now + limit.burst * interval)
+      const waitMs = account.wholeAt - now - (limit.burst - 1) * interval
+      if (waitMs > Math.min(TOLERANCE_MS, interval / 2)) {
+        if (this.seen.delete(key)) this.limited.set(key, account)
+        if (!overdraft || waitMs > overdraft.waitMs) overdraft = { limit, waitMs }
+      }
+      return account
+    })
     if (overdraft) return overdraft
-    for (const budget of budgets) {
-      const wholeAt = this.wholeAt(budget, now) + intervalOf(budget.limit)
-      const table = this.limited.has(budget.key) ? this.limited : this.seen
-      table.set(budget.key, wholeAt)
+    for (let at = 0; at < budgets.length; at++) {
+      ;(accounts[at] as Account).wholeAt += intervalOf((budgets[at] as Budget).limit)
     }
     return undefined
   }
 
-  private wholeAt({ key, limit }: Budget, now: number): number {
-    const stored = this.limited.peek(key) ?? this.seen.peek(key) ?? now
-    // A debt run up under a stricter limit does not outlast the present one.
-    return Math.min(Math.max(stored, now), now + limit.burst * intervalOf(limit))
+  private accountOf(key: string, now: number): Account {
+    let account = this.seen.get(key) ?? this.limited.get(key)
+    if (!account) {
+      account = { wholeAt: now }
+      this.seen.set(key, account)
+    }
+    return account
   }
 }

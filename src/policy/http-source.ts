@@ -25,7 +25,7 @@ export interface HttpSourceOptions {
   serverFor(url: URL): Connect
 }
 
-function get(url: URL, createConnection: Connect, signal: AbortSignal): Promise<IncomingMessage> {
+function get(url: URL, connect: Connect, signal: AbortSignal): Promise<IncomingMessage> {
   const headers = {
     Host: url.host,
     'User-Agent': `robotgate/${VERSION}`,
@@ -37,7 +37,10 @@ function get(url: URL, createConnection: Connect, signal: AbortSignal): Promise<
   }
   const path = url.pathname + url.search
   return new Promise((resolve, reject) => {
-    request({ createConnection, path, headers, signal, maxHeaderSize: MAX_HEADER_BYTES }, resolve)
+    request(
+      { createConnection: () => connect(), path, headers, signal, maxHeaderSize: MAX_HEADER_BYTES },
+      resolve,
+    )
       .on('error', reject)
       .end()
   })

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { connect, isIP, type Socket } from 'node:net'
+import { connect, isIP, type OnReadOpts, type Socket } from 'node:net'
 import {
   checkServerIdentity,
   connect as connectTls,
@@ -13,7 +13,7 @@ export const MAX_HEADER_BYTES = 64 * 1024
 
 export class OriginTimeout extends Error {}
 
-export type Connect = () => Socket
+export type Connect = (options?: { onread: OnReadOpts }) => Socket
 
 type ConnectSettings = Pick<Config, 'timeouts'> & Partial<Pick<Config, 'originTls'>>
 
@@ -28,8 +28,8 @@ export function connectorFor({ address, secure }: Origin, { originTls, timeouts 
       checkServerIdentity(name, certificate),
     secureContext: createSecureContext(originTls?.ca ? { ca: readFileSync(originTls.ca) } : {}),
   }
-  return () => {
-    const socket = tls ? connectTls(tls) : connect(address)
+  return (options) => {
+    const socket = tls ? connectTls({ ...tls, ...options }) : connect({ ...address, ...options })
     const timer = setTimeout(
       () => socket.destroy(new OriginTimeout('no connection in time')),
       timeouts.connect,

@@ -1,8 +1,19 @@
 // Where a message ends, and whether everybody who reads it would agree.
 import type { IncomingMessage } from 'node:http'
 
-const codingOf = ({ headers }: IncomingMessage): string | undefined =>
-  headers['transfer-encoding']?.toLowerCase()
+/** Like `message.headers[name]`, which for a response would first build an object of every field. */
+export function fieldOf({ rawHeaders }: IncomingMessage, lowerCaseName: string): string | undefined {
+  let joined: string | undefined
+  for (let at = 0; at < rawHeaders.length; at += 2) {
+    const name = rawHeaders[at] as string
+    if (name.length !== lowerCaseName.length || name.toLowerCase() !== lowerCaseName) continue
+    joined = joined === undefined ? rawHeaders[at + 1] : `${joined}, ${rawHeaders[at + 1]}`
+  }
+  return joined
+}
+
+const codingOf = (message: IncomingMessage): string | undefined =>
+  fieldOf(message, 'transfer-encoding')?.toLowerCase()
 
 export const isChunked = (message: IncomingMessage): boolean => codingOf(message) === 'chunked'
 

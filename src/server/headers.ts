@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http'
 import type { Decision, PageCheck } from '../gate/decision.js'
 import { readableCodings } from '../policy/decompress.js'
 import { readTarget } from '../robots/target.js'
-import { isChunked, speaksHttp11 } from './framing.js'
+import { fieldOf, isChunked, speaksHttp11 } from './framing.js'
 
 /** Writing this sends a head without waiting for a body. */
 export const NOTHING = Buffer.alloc(0)
@@ -22,6 +22,10 @@ const INDISPENSABLE: ReadonlySet<string> = new Set(['content-length', 'transfer-
 // CGI-style servers read `_` as `-`.
 const SET_BY_US = /^x(?:-forwarded-for$|[-_]robotgate[-_])/
 const BELIEVED_BY_APPS = /^(?:x[-_]forwarded[-_]host|forwarded|x[-_]real[-_]ip)$/
+/** Every name above starts with one of these, which spares most fields a closer look. */
+const DROPPED_INITIALS = Array.from({ length: 128 }, (_, code) =>
+  'cfkptux'.includes(String.fromCharCode(code)),
+)
 const NON_ASCII = /[^\0-\x7f]/
 const PLAIN_CONNECTION = /^(?:keep-alive|close)$/i
 /** For any other method Node would send a request without a body as chunked. */
@@ -35,19 +39,21 @@ const dropFor = ({ from }: Decision): Drop => (from.peerIsInternal ? fromInside 
 
 /** The message's headers, less the hop-by-hop ones and any that `drop` picks. */
 function endToEnd(message: IncomingMessage, chunked: boolean, drop?: Drop): string[] {
-  const { rawHeaders, headers } = message
-  const { connection = 'close' } = headers
+  const { rawHeaders } = message
+  const connection = fieldOf(message, 'connection') ?? 'close'
   const named = PLAIN_CONNECTION.test(connection) ? undefined : connection.toLowerCase().split(/\s*,\s*/)
   const kept: string[] = []
   for (let at = 0; at < rawHeaders.length; at += 2) {
     const name = rawHeaders[at] as string
-    const lower = name.toLowerCase()
-    if (HOP_BY_HOP.has(lower) || drop?.(lower)) continue
-    if (named?.includes(lower) && !INDISPENSABLE.has(lower)) continue
-    if (!chunked && (lower === 'transfer-encoding' || lower === 'trailer')) continue
+    if (named || DROPPED_INITIALS[name.charCodeAt(0) | 32]) {
+      const lower = name.toLowerCase()
+      if (HOP_BY_HOP.has(lower) || drop?.(lower)) continue
+      if (named?.includes(lower) && !INDISPENSABLE.has(lower)) continue
+      if (!chunked && (lower === 'transfer-encoding' || lower === 'trailer')) continue
+    }
     kept.push(name, rawHeaders[at + 1] as string)
   }
-  const disposition = headers['content-disposition']
+  const disposition = fieldOf(message, 'content-disposition')
   if (disposition && NON_ASCII.test(disposition)) moveLengthLast(kept)
   return kept
 }
@@ -119,7 +125,7 @@ export function headersForClient(
   const sent = endToEnd(response, mayHaveBody && speaksHttp11(request) && isChunked(response))
   for (let at = 0; at < added.length; at += 2) {
     const name = added[at] as string
-    if (name === 'Link' || response.headers[name.toLowerCase()] === undefined)
+    if (name === 'Link' || fieldOf(response, name.toLowerCase()) === undefined)
       sent.push(name, added[at + 1] as string)
   }
   return sent

@@ -2,6 +2,7 @@ import { IncomingMessage, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { MAX_HEADER_BYTES } from '../policy/origin-socket.js'
+import { batched } from './batch.js'
 import { hasBody, namesWebSocket } from './framing.js'
 
 /**
@@ -41,7 +42,7 @@ function awaitTurn(request: GateRequest, response: ServerResponse, handle: Handl
   waiting.set(socket, ahead + 1)
   response.once('socket', () => {
     waiting.set(socket, (waiting.get(socket) as number) - 1)
-    process.nextTick(handle, request, response)
+    batched(() => handle(request, response))
   })
 }
 
@@ -63,7 +64,7 @@ export function createListener(handle: Handler): FastifyInstance {
   })
   app.addHook('onRequest', (request, reply) => {
     reply.hijack()
-    if (reply.raw.socket) handle(request.raw as GateRequest, reply.raw)
+    if (reply.raw.socket) batched(() => handle(request.raw as GateRequest, reply.raw))
     else awaitTurn(request.raw as GateRequest, reply.raw, handle)
   })
   // Never reached. Without a route Fastify would take its slower not-found path.

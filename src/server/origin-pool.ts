@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net'
 import type { Connect } from '../policy/origin-socket.js'
+import { connectLending } from './read-buffer.js'
 
 const MAX_IDLE_SOCKETS = 1024
 /** Under the 5 s after which Node and Apache close an idle connection. */
@@ -38,7 +39,7 @@ export class OriginPool {
   }
 
   open(): Socket {
-    const socket = this.connect()
+    const socket = connectLending(this.connect)
     // Node flushes some heads as text with no encoding, which would turn bytes above 127 into UTF-8.
     socket.setDefaultEncoding('latin1')
     return socket.on('error', discard).on('free', () => this.keep(socket))

@@ -2,6 +2,7 @@ import type { IncomingMessage, InformationEvent, ServerResponse } from 'node:htt
 import type { Socket } from 'node:net'
 import type { Reply } from '../gate/decision.js'
 import { plainReply } from '../gate/replies.js'
+import { batched } from './batch.js'
 import { hasBody, speaksHttp11 } from './framing.js'
 import { headersForClient, NOTHING, pairsOf, rawHead } from './headers.js'
 import type { Route } from './route.js'
@@ -89,8 +90,8 @@ export class Responder {
     }
     this.begin(res.statusCode)
     this.source = incoming
-    // By the next tick Node has parsed the rest of this read, so a small response leaves in one write.
-    process.nextTick(() => this.guard(this, this.relayBody, incoming, held))
+    // By then Node has parsed the rest of this read, so a small response leaves in one write.
+    batched(() => this.guard(this, this.relayBody, incoming, held))
     return undefined
   }
 
@@ -122,6 +123,7 @@ export class Responder {
       res.write(held)
     }
     if (incoming.complete) return this.endRelay(incoming, incoming.read())
+    if (incoming.destroyed) return this.breakOff()
     // flushHeaders would corrupt header bytes above 127.
     if (incoming.readableLength === 0) res.write(NOTHING)
     incoming.on('data', (chunk: Buffer) => {
