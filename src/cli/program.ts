@@ -1,7 +1,9 @@
 import { Command, Option } from 'commander'
 import { VERSION } from '../version.js'
 import type { ExplainOptions } from './explain.js'
+import type { FetchOptions } from './fetch.js'
 import type { GenerateOptions } from './generate.js'
+import type { LintOptions } from './lint.js'
 import type { GlobalOptions } from './options.js'
 
 const FORMATS: GenerateOptions['format'][] = ['robots', 'ai-robots', 'meta', 'nginx', 'terms']
@@ -67,6 +69,25 @@ export function createProgram(): Command {
     .action(async (site: string, path: string, options: ExplainOptions) =>
       (await import('./explain.js')).explain(site, path, { ...globals(), ...options }),
     )
+
+  program
+    .command('lint')
+    .description("find the mistakes in a site's robots files")
+    .argument('<site>', SITE)
+    .option('--ignore <codes>', 'findings to leave out, such as broad-prefix,request-rate')
+    .option('--files-only', 'for a URL: read the policy files, but no sitemap or page')
+    .option('--json', 'print JSON')
+    .action(async (site: string, options: LintOptions) =>
+      (await import('./lint.js')).lint(site, { ...globals(), ...options }),
+    )
+
+  program
+    .command('fetch')
+    .description("print a page, if the site's rules let this crawler have it")
+    .argument('<url>', 'the page to fetch')
+    .requiredOption('--agent <user-agent>', 'a User-Agent that names your crawler')
+    .option('--kind <kind>', 'what the page is for, such as ai-training, ai-search or ai-assistant')
+    .action(async (url: string, options: FetchOptions) => (await import('./fetch.js')).fetchUrl(url, options))
 
   program
     .command('generate')

@@ -12,7 +12,7 @@ const isPrefix = (pattern: string): boolean => !/\*(?!\**$)|\$$/.test(pattern)
 const literalStart = (pattern: string): string => /^[^*$]*/.exec(pattern)?.[0] ?? ''
 
 /** Every path that matches `inner` matches `outer`. It may miss a case, and never invents one. */
-const covers = (outer: Rule, inner: Rule): boolean =>
+export const covers = (outer: Rule, inner: Rule): boolean =>
   outer.pattern === inner.pattern ||
   (isPrefix(outer.pattern) && `${literalStart(inner.pattern) || '/'}`.startsWith(literalStart(outer.pattern)))
 
