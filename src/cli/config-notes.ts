@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Classifier } from '../clients/classify.js'
 import { nearest } from '../config/keys.js'
 import type { Config } from '../config/schema.js'
@@ -22,4 +23,17 @@ export function configNotes(config: Config, classifier: Classifier): string[] {
     notes.push('clientHeader has no effect until trustProxy names the proxies that send it.')
   }
   return notes
+}
+
+export function keysThatNeedRestart(before: Config, after: Config): string[] {
+  const fixed = ({ listen, workers, store, tls }: Config) => ({
+    listen,
+    workers,
+    store,
+    tls: tls !== undefined,
+  })
+  const [was, is] = [fixed(before), fixed(after)]
+  return Object.keys(was).filter(
+    (key) => !isDeepStrictEqual(was[key as keyof typeof was], is[key as keyof typeof is]),
+  )
 }

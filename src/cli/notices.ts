@@ -29,7 +29,11 @@ export function noteFailures({ host, files }: Site, keptDespite: readonly Missin
   }
 }
 
+const sharedNoted = new Set<unknown>()
+
 export function noteSharedAddress({ address, hiddenBy }: ClientAddress): void {
+  if (sharedNoted.has(hiddenBy)) return
+  sharedNoted.add(hiddenBy)
   say(
     `Note: ${address.text} is a ${hiddenBy} address and may stand for many visitors, so only crawlers are paced there.\n` +
       `      If it is your proxy or CDN, add ${hiddenBy} to trustProxy (--trust-proxy ${hiddenBy}).`,

@@ -3,6 +3,7 @@ import { isUrl } from '../config/endpoints.js'
 import { loadConfig } from '../config/load.js'
 import { ConfigError } from '../config/problems.js'
 import { Gate } from '../gate/gate.js'
+import { siteConfigs, siteFor } from '../gate/site-map.js'
 import { inert } from '../insight/terminal.js'
 import type { Site } from '../policy/site.js'
 import { NO_BODY, type Source } from '../policy/source.js'
@@ -25,7 +26,10 @@ export async function openSite(
       `${location} is not a file, a folder or a URL that starts with http:// or https://`,
     ])
   }
-  const { config } = loadConfig(configSources(options))
+  const { config: whole } = loadConfig(configSources(options))
+  const host =
+    options.host ?? (location !== undefined && isUrl(location) ? new URL(location).host : undefined)
+  const config = siteFor(siteConfigs(whole), host) ?? whole
   const gate = new Gate(
     { ...config, mode: 'enforce' },
     location === undefined ? NO_FILES : siteSource(location, config),

@@ -6,6 +6,9 @@ export interface GlobalOptions {
   config?: string
   listen?: string
   preset?: string
+  workers?: string
+  /** Which of `sites` a verb is about. */
+  host?: string
   observe?: boolean
   trustProxy?: string
   offline?: boolean
@@ -16,6 +19,7 @@ export function configSources(options: GlobalOptions, origin?: string): ConfigSo
     { source: 'origin', path: ['origin'], value: origin },
     { source: '--listen', path: ['listen'], value: options.listen },
     { source: '--preset', path: ['preset'], value: options.preset },
+    { source: '--workers', path: ['workers'], value: options.workers },
     { source: '--observe', path: ['mode'], value: options.observe && 'observe' },
     { source: '--trust-proxy', path: ['trustProxy'], value: options.trustProxy },
     { source: '--offline', path: ['offline'], value: options.offline },

@@ -37,6 +37,8 @@ export function createProgram(): Command {
     .option('--preset <name>', 'open, attribution, no-training, no-bulk or no-ai')
     .option('--observe', 'decide and log, but change no response')
     .option('--trust-proxy <list>', 'proxies to believe: CIDRs, loopback, private, cloudflare, fastly')
+    .option('--workers <count>', 'how many processes serve requests, or auto')
+    .option('--host <name>', "for a command: which of the config's sites is meant")
     .option('--offline', 'fetch no address lists or keys, and ask no DNS server')
     .action(async (origin: string | undefined) => {
       if (origin && /^[a-z]+$/.test(origin)) {

@@ -1,31 +1,27 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type ConfigSources, type Loaded, loadProxyConfig } from '../config/load.js'
 import { ConfigError } from '../config/problems.js'
-import type { ProxyConfig } from '../config/schema.js'
 import { DecisionLog } from '../insight/decision-log.js'
 import { inert, paint } from '../insight/terminal.js'
 import { reasonFor } from '../policy/origin-socket.js'
 import { ReverseProxy } from '../server/proxy.js'
 import { VERSION } from '../version.js'
-import { configNotes } from './config-notes.js'
+import { configNotes, keysThatNeedRestart } from './config-notes.js'
 import { noteFailures, noteSharedAddress, warnSparingly } from './notices.js'
-import { EXIT, say, table, warn } from './output.js'
-import { publishingNotes, summaryOf } from './summary.js'
-import { onSave } from './watch.js'
+import { EXIT, say, warn } from './output.js'
+import { purposeOf, summaryOfSites } from './summary.js'
+import { FileWatcher } from './watch.js'
 
-const LISTEN_REMEDIES: Record<string, string> = {
-  EADDRINUSE: 'another program is using it. Choose another port with --listen',
-  EACCES: 'ports below 1024 need privileges. Choose a higher one with --listen',
-  EADDRNOTAVAIL: 'this machine does not have that address',
-}
+const LOOP_MESSAGE = 'The origin leads back to this gate. Point origin at the site itself.'
 
 /** The proxy as a process: its log, its messages, its reloads and its signals. */
 export class Service {
   /** Whether decisions go to the log. */
   logging = true
-  private loaded: Loaded<ProxyConfig>
+  private loaded: Loaded
   private readonly log: DecisionLog
   private readonly proxy: ReverseProxy
+  private readonly watcher = new FileWatcher(() => this.reload())
   private started = false
   private stopping = false
   private hasLooped = false
@@ -35,18 +31,20 @@ export class Service {
     this.log = new DecisionLog(this.loaded.config.log, warn)
     this.proxy = new ReverseProxy(this.loaded.config, {
       finished: (decision, status, bytes) => this.logging && this.log.decision(decision, status, bytes),
-      originFailed: (error) =>
-        warnSparingly('origin', `The origin ${this.origin} failed: ${reasonFor(error)}`),
+      originFailed: (error, origin) =>
+        warnSparingly('origin', `The origin${origin ? ` ${origin.href}` : ''} failed: ${reasonFor(error)}`),
       faulted: (error) => warnSparingly('fault', `A request failed inside the gate: ${error.stack}`),
       looped: () => {
         this.hasLooped = true
-        if (this.started) warnSparingly('loop', this.loopMessage)
+        if (this.started) warnSparingly('loop', LOOP_MESSAGE)
       },
     })
-    this.proxy.gate.on('warning', (message) => warn(inert(message)))
-    this.proxy.gate.on('shared', noteSharedAddress).on('fetched', (site, failures) => {
-      if (this.logging) this.log.policy(site.policy)
-      if (this.started) noteFailures(site, failures)
+    this.proxy.gates.forEachGate((gate) => {
+      gate.on('warning', (message) => warn(inert(message)))
+      gate.on('shared', noteSharedAddress).on('fetched', (site, failures) => {
+        if (this.logging) this.log.policy(site.policy)
+        if (this.started) noteFailures(site, failures)
+      })
     })
   }
 
@@ -54,48 +52,28 @@ export class Service {
   async start(): Promise<string> {
     process.on('SIGHUP', () => this.reload())
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void this.stop())
-    if (this.loaded.file) onSave(this.loaded.file, () => this.reload())
-    const url = await this.listen()
+    this.watchFiles()
+    const url = await this.proxy.listen()
     this.proxy.gate.verifier.start()
-    const mode = this.loaded.config.mode === 'observe' ? ', observing only' : ''
     say(
-      `${paint('bold', `robotgate ${VERSION}`, process.stderr)} listening on ${url} for ${this.origin}${mode}`,
+      `${paint('bold', `robotgate ${VERSION}`, process.stderr)} listening on ${url} ${purposeOf(this.loaded.config)}`,
     )
     await this.summarise()
-    if (this.hasLooped) throw new ConfigError([this.loopMessage])
+    if (this.hasLooped) throw new ConfigError([LOOP_MESSAGE])
     this.started = true
     return url
   }
 
-  private get origin(): string {
-    return this.loaded.config.origin.href
-  }
-
-  private get loopMessage(): string {
-    return `The origin ${this.origin} leads back to this gate. Point origin at the site itself.`
-  }
-
-  private async listen(): Promise<string> {
-    try {
-      return await this.proxy.listen()
-    } catch (error) {
-      const { code = '', message } = error as NodeJS.ErrnoException
-      const { host, port } = this.loaded.config.listen
-      throw new ConfigError([`Cannot listen on ${host}:${port}: ${LISTEN_REMEDIES[code] ?? message}.`])
-    }
+  private watchFiles(): void {
+    const { file, config } = this.loaded
+    this.watcher.watch([file, config.tls?.cert, config.tls?.key].filter((name) => name !== undefined))
   }
 
   private async summarise(): Promise<void> {
-    const { gate } = this.proxy
-    for (const note of [
-      ...this.loaded.warnings,
-      ...configNotes(this.loaded.config, gate.rulebook.classifier),
-    ])
-      warn(note)
-    const site = await gate.load()
-    if (!site || this.hasLooped) return
-    // One write, so that whoever has seen the summary has seen its notes.
-    say([table(await summaryOf(gate, site)), ...publishingNotes(gate.rulebook, site)].join('\n'))
+    const { warnings, config } = this.loaded
+    for (const note of [...warnings, ...configNotes(config, this.proxy.gate.rulebook.classifier)]) warn(note)
+    const summary = await summaryOfSites(this.proxy.gates)
+    if (!this.hasLooped) say(summary)
   }
 
   private reload(): void {
@@ -107,15 +85,17 @@ export class Service {
     } catch (error) {
       warn(`Not reloaded; the previous config stays in force.\n${(error as Error).message}`)
     }
-    for (const policy of this.proxy.gate.policies()) this.log.policy(policy)
+    for (const policy of this.proxy.gates.policies()) this.log.policy(policy)
   }
 
-  private apply(next: Loaded<ProxyConfig>): void {
-    const { log, listen } = this.loaded.config
+  private apply(next: Loaded): void {
+    const { log } = this.loaded.config
     if (!isDeepStrictEqual(next.config.log, log)) this.log.reopen(next.config.log)
-    if (!isDeepStrictEqual(next.config.listen, listen)) warn('A change to listen takes a restart.')
+    for (const key of keysThatNeedRestart(this.loaded.config, next.config))
+      warn(`A change to ${key} takes a restart.`)
     this.proxy.reconfigure(next.config)
     this.loaded = next
+    this.watchFiles()
     say(`Reloaded ${next.file ?? 'the settings'}.`)
     void this.summarise()
   }
@@ -124,7 +104,6 @@ export class Service {
     // A second signal means "now".
     if (this.stopping) process.exit(EXIT.fine)
     this.stopping = true
-    this.proxy.gate.verifier.close()
     await this.proxy.close()
     await this.log.close()
     process.exit(EXIT.fine)

@@ -2,12 +2,14 @@ import type { Client } from '../clients/client.js'
 import { isAi } from '../config/kinds.js'
 import type { Config } from '../config/schema.js'
 import type { Gate } from '../gate/gate.js'
+import type { GateSet } from '../gate/gate-set.js'
 import { rehearse } from '../gate/rehearse.js'
 import type { Rulebook } from '../gate/rulebook.js'
+import { DEFAULT_SITE } from '../gate/site-map.js'
 import type { Site } from '../policy/site.js'
 import { isUnreachable } from '../policy/site-file.js'
 import { describeFiles, describeLimit, ruleCount, signalSources } from './describe.js'
-import { counted, type Row, some } from './output.js'
+import { counted, type Row, some, table } from './output.js'
 
 const UNLISTED_CRAWLER = 'UnlistedBot/1.0'
 /** A client refused on both is refused on the site as a whole. */
@@ -24,9 +26,9 @@ const WELL_KNOWN = [
   'AhrefsBot',
 ]
 
-async function isShutOut(gate: Gate, userAgent: string): Promise<boolean> {
+async function isShutOut(gate: Gate, userAgent: string, host?: string): Promise<boolean> {
   for (const target of SAMPLE_PATHS) {
-    if ((await rehearse(gate, { userAgent, target })).action !== 'deny') return false
+    if ((await rehearse(gate, { userAgent, target, host })).action !== 'deny') return false
   }
   return true
 }
@@ -36,11 +38,12 @@ function namesOf(clients: readonly Client[]): string[] {
   return [...new Set([...WELL_KNOWN.filter((name) => names.includes(name)), ...names])]
 }
 
-async function refusals(gate: Gate, site: Site): Promise<Row[]> {
+async function refusals(gate: Gate, site: Site, host?: string): Promise<Row[]> {
   const { classifier, config } = gate.rulebook
   const shutOut: Client[] = []
   for (const client of classifier.clients()) {
-    if (!client.entry?.controlToken && (await isShutOut(gate, `${client.name}/1.0`))) shutOut.push(client)
+    if (!client.entry?.controlToken && (await isShutOut(gate, `${client.name}/1.0`, host)))
+      shutOut.push(client)
   }
   const ai = namesOf(shutOut.filter(({ kind }) => isAi(kind)))
   const search = namesOf(shutOut.filter(({ kind }) => kind === 'search'))
@@ -53,7 +56,7 @@ async function refusals(gate: Gate, site: Site): Promise<Row[]> {
     search.length > 0 && `SEARCH ENGINES: ${some(search)}`,
     ai.length > 0 && `AI: ${some(ai)}`,
     others.length > 0 && some(others),
-    (await isShutOut(gate, UNLISTED_CRAWLER)) && 'every unlisted crawler',
+    (await isShutOut(gate, UNLISTED_CRAWLER, host)) && 'every unlisted crawler',
     uncatalogued.length > 0 && `clients that match ${some(uncatalogued.map(String))}`,
     config.block.addresses.length > 0 && `anybody from ${counted(config.block.addresses.length, 'network')}`,
     hasPathRules && 'any crawler on a path that the files close to it',
@@ -119,11 +122,32 @@ export function publishingNotes(
   ].filter((note) => typeof note === 'string')
 }
 
+async function summaryOf(gate: Gate, name: string): Promise<string> {
+  const { rulebook } = gate
+  const { origin, robots, limits } = rulebook.config
+  const heading = name === DEFAULT_SITE ? [] : [`${name} (${origin?.href ?? robots})`]
+  // Each host under a wildcard has files of its own.
+  const host = name.startsWith('*') ? undefined : name || undefined
+  const site = await gate.load(host)
+  if (!site) return heading.join()
+  const rows = [
+    ...describeFiles(site),
+    ...signals(site, rulebook.config),
+    ...presetRow(rulebook),
+    ...(await refusals(gate, site, host)),
+    pace(limits),
+  ]
+  return [...heading, table(rows), ...publishingNotes(rulebook, site)].join('\n')
+}
+
 /** What was found and what will be refused. */
-export const summaryOf = async (gate: Gate, site: Site): Promise<Row[]> => [
-  ...describeFiles(site),
-  ...signals(site, gate.rulebook.config),
-  ...presetRow(gate.rulebook),
-  ...(await refusals(gate, site)),
-  pace(gate.rulebook.config.limits),
-]
+export const summaryOfSites = async ({ byName }: GateSet): Promise<string> =>
+  (await Promise.all([...byName].map(([name, gate]) => summaryOf(gate, name)))).join('\n')
+
+export function purposeOf({ origin, sites, forwardAuth, mode }: Config): string {
+  const named = Object.keys(sites).length
+  const served = forwardAuth
+    ? [`checks from ${forwardAuth}`]
+    : [origin?.href, named > 0 && counted(named, 'site')]
+  return `for ${served.filter(Boolean).join(' and ')}${mode === 'observe' ? ', observing only' : ''}`
+}

@@ -14,7 +14,9 @@ const prefix = textAs((text) => {
 const mount = z.strictObject({
   prefix: prefix.refine((path) => path !== '', 'cannot be /: that is what origin is for'),
   origin,
-  rewritePrefix: prefix.optional().describe('What the service sees in place of the prefix. Default: the prefix.'),
+  rewritePrefix: prefix
+    .optional()
+    .describe('What the service sees in place of the prefix. Default: the prefix.'),
 })
 
 export type Mount = z.output<typeof mount>
@@ -40,7 +42,10 @@ export const deployment = {
     .optional()
     .describe("Answer this proxy's checks instead of relaying."),
   mounts: list(mount)
-    .refine((mounts) => new Set(mounts.map((each) => each.prefix)).size === mounts.length, 'has a prefix twice')
+    .refine(
+      (mounts) => new Set(mounts.map((each) => each.prefix)).size === mounts.length,
+      'has a prefix twice',
+    )
     .describe('Other services, each under a path prefix.'),
   workers: workers.prefault(1).describe('How many processes serve requests, or auto for one on each core.'),
   store: store.optional().describe('A Redis or Valkey server through which instances share their limits.'),

@@ -17,6 +17,8 @@ export interface Listen {
 
 const unbracket = (host: string): string => host.replace(/^\[|\]$/g, '')
 
+const socketPathIn = (text: string): string | undefined => /^unix:(?:\/\/)?(.+)$/.exec(text)?.[1]
+
 export const isUrl = (text: string): boolean => /^https?:\/\//i.test(text)
 
 export function originOf(url: URL): Origin {
@@ -33,7 +35,7 @@ function readUrl(text: string): URL {
 }
 
 export const origin = textAs((text): Origin => {
-  const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(text)?.[1]
+  const socketPath = socketPathIn(text)
   if (socketPath) return { href: text, secure: false, host: 'localhost', address: { path: socketPath } }
   if (!isUrl(text)) {
     const example = /^[\w.-]+:\d+$/.test(text) ? `http://${text}` : 'http://localhost:3000'
@@ -49,11 +51,19 @@ export const origin = textAs((text): Origin => {
 /** A URL, or the path of a folder or file. */
 export const location = textAs((text) => (isUrl(text) ? readUrl(text).href : text))
 
-export const listen = textAs((text): Listen => {
+function readListen(text: string): Listen {
   const [, written = '127.0.0.1', port] = /^(?:(\[.+\]|[^:]*):)?(\d{1,5})$/.exec(text) ?? []
   const host = written === 'localhost' ? '127.0.0.1' : unbracket(written) || '0.0.0.0'
   if (isIP(host) && Number(port) <= 65535) return { host, port: Number(port) }
   throw new BadValue(`"${text}" is not an IP address and port, such as 127.0.0.1:8080, 0.0.0.0:80 or [::]:80`)
+}
+
+export const listen = textAs(readListen, textOrNumber)
+
+/** An address and port, or `unix:` and the path of a socket. */
+export const listenOrSocket = textAs((text): Listen | { path: string } => {
+  const path = socketPathIn(text)
+  return path ? { path } : readListen(text)
 }, textOrNumber)
 
 export const dnsServer = textAs((text) => {

@@ -17,9 +17,15 @@ interface FileKey {
   readonly needs?: (file: string) => string | undefined
 }
 
+const EACH_KEY = '{}'
+
 const FILE_KEYS: readonly FileKey[] = [
-  { path: ['robots'] },
-  { path: ['originTls', 'ca'] },
+  ...[[], ['sites', EACH_KEY]].flatMap((site) => [
+    { path: [...site, 'robots'] },
+    { path: [...site, 'originTls', 'ca'] },
+  ]),
+  { path: ['tls', 'cert'] },
+  { path: ['tls', 'key'] },
   { path: ['block', 'lists', '*'] },
   { path: ['agents', '*', 'ranges', '*'], isFile: isRangeFile },
   { path: ['log', 'file'], needs: dirname },
@@ -38,6 +44,12 @@ function rewritten(
   path: KeyPath = [],
 ): unknown {
   if (key === undefined) return typeof value === 'string' ? rewrite(value.trim(), path) : value
+  if (key === EACH_KEY) {
+    const entries =
+      isKeys(value) &&
+      Object.entries(value).map(([name, item]) => [name, rewritten(item, rest, rewrite, [...path, name])])
+    return entries ? Object.fromEntries(entries) : value
+  }
   if (key === '*') {
     const items = typeof value === 'string' ? splitList(value) : value
     return Array.isArray(items)

@@ -3,7 +3,8 @@ import { anchoredAt, isKeys, missingFiles } from './files.js'
 import { type KeyPath, keyName } from './keys.js'
 import { CONFIG_VARIABLE, type Override, readEnvironment } from './overrides.js'
 import { ConfigError, type Problem, problemsOf } from './problems.js'
-import { type Config, configSchema, type ProxyConfig } from './schema.js'
+import { type Config, configSchema } from './schema.js'
+import { overlaid, siteName } from './sites.js'
 import { YamlFile } from './yaml-file.js'
 
 export interface ConfigSources {
@@ -12,8 +13,8 @@ export interface ConfigSources {
   readonly flags?: readonly Override[]
 }
 
-export interface Loaded<T extends Config> {
-  readonly config: T
+export interface Loaded {
+  readonly config: Config
   readonly file: string | undefined
   readonly warnings: readonly string[]
 }
@@ -30,10 +31,60 @@ function withValue(parent: unknown, [key, ...rest]: KeyPath, value: unknown): un
   return { ...keys, [key]: withValue(keys[key], rest, value) }
 }
 
-function check(written: unknown): { config: Config | undefined; problems: Problem[] } {
+const overridden = (written: unknown, overrides: readonly Override[]): unknown =>
+  overrides.reduce((keys, { path, value }) => withValue(keys, path, value), written)
+
+/** Each site's keys over the top level's. A flag or variable beats both, unless it is the origin. */
+function withSites(
+  top: Omit<Config, 'sites'>,
+  written: Record<string, unknown>,
+  overrides: readonly Override[],
+): Config {
+  const sites = Object.entries(isKeys(written.sites) ? written.sites : {}).map(([name, own]) => {
+    const merged = overridden(
+      overlaid({ ...written, sites: undefined }, own),
+      overrides.filter(({ path }) => path[0] !== 'origin'),
+    )
+    // The same list, by which the sites know that they can share a catalogue.
+    return [siteName(name), { ...configSchema.parse(merged), agents: top.agents, sites: {} }]
+  })
+  return { ...top, sites: Object.fromEntries(sites) }
+}
+
+function check(
+  written: unknown,
+  overrides: readonly Override[] = [],
+): { config: Config | undefined; problems: Problem[] } {
   const anchored = anchoredAt(process.cwd(), written)
   const { data, error } = configSchema.safeParse(anchored, { reportInput: true })
-  return { config: data, problems: [...problemsOf(error?.issues ?? []), ...missingFiles(anchored)] }
+  const config = data && withSites(data, anchored as Record<string, unknown>, overrides)
+  return { config, problems: [...problemsOf(error?.issues ?? []), ...missingFiles(anchored)] }
+}
+
+/** What a proxy needs and a verb does not. */
+function proxyProblems(written: Record<string, unknown>): Problem[] {
+  const hasSite = (keys: unknown): boolean =>
+    isKeys(keys) &&
+    (keys.origin !== undefined || (written.forwardAuth !== undefined && keys.robots !== undefined))
+  const problems: Problem[] = []
+  const sites = Object.entries(isKeys(written.sites) ? written.sites : {})
+  if (!hasSite(written)) {
+    if (sites.length === 0) problems.push(NO_ORIGIN)
+    for (const [name, site] of sites) {
+      if (!hasSite(site))
+        problems.push({
+          path: ['sites', name, 'origin'],
+          message: 'is required, since the top level has none',
+        })
+    }
+  }
+  if (written.forwardAuth !== undefined && !(written.trustProxy as string | undefined)?.length) {
+    problems.push({
+      path: ['forwardAuth'],
+      message: 'needs trustProxy to name the proxy that asks, as in trustProxy: [loopback]',
+    })
+  }
+  return problems
 }
 
 const described = ({ path, message }: Problem): string => `${keyName(path) || 'the config'}: ${message}`
@@ -45,16 +96,16 @@ export function configFrom(options: unknown): Config {
   return config
 }
 
-function load(sources: ConfigSources, needsOrigin: boolean): Loaded<Config> {
+function load(sources: ConfigSources, forProxy: boolean): Loaded {
   const path = sources.file ?? (sources.env?.[CONFIG_VARIABLE] || undefined)
   const file = path === undefined ? undefined : new YamlFile(path)
   const environment = readEnvironment(sources.env ?? {})
   let written = file ? anchoredAt(dirname(file.path), file.value) : {}
   const overrides = isKeys(written) ? [...environment.overrides, ...(sources.flags ?? [])] : []
-  for (const override of overrides) written = withValue(written, override.path, override.value)
+  written = overridden(written, overrides)
 
-  const { config, problems } = check(written)
-  if (needsOrigin && isKeys(written) && written.origin === undefined) problems.push(NO_ORIGIN)
+  const { config, problems } = check(written, overrides)
+  if (forProxy && isKeys(written)) problems.push(...proxyProblems(written))
   const inFile = [...(file?.mistakes ?? [])]
   const outside: string[] = []
   for (const problem of problems) {
@@ -72,7 +123,6 @@ function load(sources: ConfigSources, needsOrigin: boolean): Loaded<Config> {
 }
 
 /** Flags beat variables, which beat the file. Throws a ConfigError that lists every mistake. */
-export const loadConfig = (sources: ConfigSources): Loaded<Config> => load(sources, false)
+export const loadConfig = (sources: ConfigSources): Loaded => load(sources, false)
 
-export const loadProxyConfig = (sources: ConfigSources): Loaded<ProxyConfig> =>
-  load(sources, true) as Loaded<ProxyConfig>
+export const loadProxyConfig = (sources: ConfigSources): Loaded => load(sources, true)

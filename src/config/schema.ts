@@ -1,9 +1,12 @@
 import { z } from 'zod'
 import { agentSchema } from './agent.js'
 import { agentPattern } from './agent-pattern.js'
-import { dnsServer, listen, location, origin } from './endpoints.js'
+import { deployment } from './deployment.js'
+import { dnsServer, listenOrSocket, location, origin } from './endpoints.js'
 import { KINDS } from './kinds.js'
 import { PRESET_NAMES } from './preset.js'
+import { challenge, secret, surge, suspects } from './scrapers.js'
+import { sitesSchema } from './sites.js'
 import { duration, flag, isOff, list, network, numeric, oneOf, pathPattern, rate, section } from './values.js'
 
 const burst = numeric(z.int().min(1)).describe('How many requests may arrive at once.')
@@ -24,6 +27,7 @@ const limit = (defaultRate: string, defaultBurst: number) =>
 const limits = z.strictObject({
   crawler: limit('10/s', 20).describe('For each crawler address.'),
   other: limit('50/s', 500).describe('For every other address. Assets are not counted.'),
+  suspect: limit('30/m', 10).describe('For each suspect address, under suspects: limit.'),
   agents: z
     .preprocess(
       (value) => value ?? {},
@@ -47,13 +51,14 @@ const grant = z
   })
   .refine(({ operator, agent }) => !operator !== !agent, 'needs either operator or agent')
 
-export const configSchema = z.strictObject({
+const settings = z.strictObject({
   origin: origin.optional().describe('The site behind the gate: http://, https:// or unix:.'),
   originTls: section({
     serverName: z.string().optional().describe("The name on the origin's certificate. Default: its host."),
     ca: z.string().optional().describe('A PEM file of the authorities to trust, in place of the usual ones.'),
   }).describe('For an https origin.'),
-  listen: listen.prefault('127.0.0.1:8080').describe('Address and port to listen on.'),
+  listen: listenOrSocket.prefault('127.0.0.1:8080').describe('Address and port, or unix:/path/to.sock.'),
+  ...deployment,
   mode: oneOf(['enforce', 'observe'])
     .prefault('enforce')
     .describe('observe decides and logs, but changes no response.'),
@@ -91,6 +96,10 @@ export const configSchema = z.strictObject({
     .preprocess((value) => (isOff(value) ? NO_LIMITS : (value ?? {})), limits)
     .prefault({})
     .describe('Past these rates a client gets 429.'),
+  suspects,
+  surge,
+  challenge,
+  secret,
   refusal: section({
     status: numeric(z.literal([402, 403, 429, 451])).prefault(403),
     message: z.string().max(2000).optional().describe('Replaces the text of a refusal.'),
@@ -113,9 +122,14 @@ export const configSchema = z.strictObject({
   }).describe('The decision log.'),
 })
 
-export type Config = z.output<typeof configSchema>
+export const configSchema = settings.extend({ sites: sitesSchema(settings) })
 
-/** A config that the proxy can run. */
+/** Once loaded, each site has a whole config of its own. */
+export interface Config extends z.output<typeof settings> {
+  sites: Record<string, Config>
+}
+
+/** A config that can relay. */
 export type ProxyConfig = Config & { origin: NonNullable<Config['origin']> }
 
 export interface JsonSchema {

@@ -14,20 +14,29 @@ export const siteName = (written: string): string => written.toLowerCase().repla
 
 export function sitesSchema(settings: z.ZodObject) {
   const site = z.strictObject(Object.fromEntries(SITE_KEYS.map((key) => [key, settings.shape[key]])))
-  const sites = z.record(z.string(), z.preprocess((value) => value ?? {}, site)).superRefine((written, context) => {
-    const names = Object.keys(written).map(siteName)
-    for (const [index, [name, { block }]] of Object.entries(written).entries()) {
-      const mistake = (message: string, ...path: string[]): void =>
-        context.addIssue({ code: 'custom', path: [name, ...path], message })
-      if (!HOST.test(name)) mistake('is not a host such as docs.example.org or *.example.org, with no scheme or port')
-      if (names.indexOf(siteName(name)) < index) mistake('names a host twice')
-      if ((block as { lists: string[] }).lists.length > 0) mistake('is for all sites: set it at the top level', 'block', 'lists')
-    }
-  })
+  const sites = z
+    .record(
+      z.string(),
+      z.preprocess((value) => value ?? {}, site),
+    )
+    .superRefine((written, context) => {
+      const names = Object.keys(written).map(siteName)
+      for (const [index, [name, { block }]] of Object.entries(written).entries()) {
+        const mistake = (message: string, ...path: string[]): void =>
+          context.addIssue({ code: 'custom', path: [name, ...path], message })
+        if (!HOST.test(name))
+          mistake('is not a host such as docs.example.org or *.example.org, with no scheme or port')
+        if (names.indexOf(siteName(name)) < index) mistake('names a host twice')
+        if ((block as { lists: string[] }).lists.length > 0)
+          mistake('is for all sites: set it at the top level', 'block', 'lists')
+      }
+    })
   return z
     .preprocess((value) => value ?? {}, sites)
     .prefault({})
-    .describe('By host, the keys in which a site differs from the top level. *.example.org covers subdomains.')
+    .describe(
+      'By host, the keys in which a site differs from the top level. *.example.org covers subdomains.',
+    )
 }
 
 /** Keys under a heading are inherited one by one. A list replaces the list above it. */

@@ -7,15 +7,16 @@ const NOWHERE = '240.0.0.1'
 export interface Question {
   readonly userAgent: string
   readonly target: string
+  readonly host?: string | undefined
   readonly method?: string | undefined
   readonly address?: string | undefined
 }
 
-const factsOf = ({ userAgent, target, method, address }: Question): RequestFacts => ({
+const factsOf = ({ userAgent, target, host, method, address }: Question): RequestFacts => ({
   method: method ?? 'GET',
   target,
   // With no address the request reads as forwarded for somebody unknown, so it is never an impostor.
-  headers: { 'user-agent': userAgent, ...(address === undefined && { 'x-forwarded-for': 'unknown' }) },
+  headers: { host, 'user-agent': userAgent, ...(address === undefined && { 'x-forwarded-for': 'unknown' }) },
   peer: address ?? NOWHERE,
   rehearsal: true,
 })

@@ -1,21 +1,15 @@
 import type { IncomingMessage } from 'node:http'
 import type { Socket } from 'node:net'
 import type { Decision, Reply } from '../gate/decision.js'
-import { plainReply } from '../gate/replies.js'
 import { OriginTimeout } from '../policy/origin-socket.js'
 import type { PageHead } from '../policy/usage/page-head.js'
+import { BAD_GATEWAY, GATEWAY_TIMEOUT, REQUEST_TIMEOUT } from './failures.js'
 import { isRelayable, namesWebSocket } from './framing.js'
 import { holdForHead } from './hold.js'
 import { type GateRequest, wantsWebSocket } from './listener.js'
 import { type OriginListener, OriginRequest } from './origin-request.js'
 import type { Responder } from './responder.js'
 import type { Route } from './route.js'
-
-const BAD_GATEWAY = plainReply(502, Buffer.from('Bad gateway: the site is not answering.\n'))
-const GATEWAY_TIMEOUT = plainReply(504, Buffer.from('Gateway timeout: the site took too long to answer.\n'))
-const REQUEST_TIMEOUT = plainReply(408, Buffer.from('The request took too long to arrive.\n'), {
-  Connection: 'close',
-})
 
 /** One decided request, and what becomes of it: the gate's reply, the origin's response or a tunnel. */
 export class Exchange implements OriginListener {
@@ -58,7 +52,7 @@ export class Exchange implements OriginListener {
   fail(error: Error): void {
     if (!this.responder.isOpen) return this.responder.breakOff()
     this.replace(error instanceof OriginTimeout ? GATEWAY_TIMEOUT : BAD_GATEWAY)
-    this.route.observer.originFailed(error)
+    this.route.observer.originFailed(error, this.route.config.origin)
   }
 
   clientStalled(): void {

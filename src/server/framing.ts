@@ -35,3 +35,5 @@ export function isRelayable(response: IncomingMessage): boolean {
   const coding = codingOf(response) ?? 'identity'
   return (response.statusCode as number) >= 200 && (coding === 'identity' || coding === 'chunked')
 }
+
+export const isEncrypted = ({ socket }: IncomingMessage): boolean => 'encrypted' in socket

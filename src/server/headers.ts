@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http'
 import type { Decision, PageCheck } from '../gate/decision.js'
 import { readableCodings } from '../policy/decompress.js'
 import { readTarget } from '../robots/target.js'
-import { fieldOf, isChunked, speaksHttp11 } from './framing.js'
+import { fieldOf, isChunked, isEncrypted, speaksHttp11 } from './framing.js'
 
 /** Writing this sends a head without waiting for a body. */
 export const NOTHING = Buffer.alloc(0)
@@ -96,7 +96,7 @@ export function headersForOrigin(
   sent.push('X-Forwarded-For', forwardedFor ? `${forwardedFor}, ${from.peer.text}` : from.peer.text)
   // A Connection token may have removed the one that came.
   if (headers['x-forwarded-proto'] === undefined || indexOfField(sent, 'x-forwarded-proto') === -1) {
-    sent.push('X-Forwarded-Proto', 'http')
+    sent.push('X-Forwarded-Proto', isEncrypted(request) ? 'https' : 'http')
   }
   sent.push('X-Robotgate-Kind', client.kind)
   if (client.name) sent.push('X-Robotgate-Name', client.name)

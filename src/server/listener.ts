@@ -1,5 +1,6 @@
 import { IncomingMessage, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
+import type { SecureContextOptions } from 'node:tls'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { MAX_HEADER_BYTES } from '../policy/origin-socket.js'
 import { batched } from './batch.js'
@@ -31,6 +32,7 @@ export type Handler = (request: GateRequest, response: ServerResponse) => void
 
 /** Above the 64 KiB of one read, or every read of a large body would pause the origin. */
 const WRITE_BUFFER_BYTES = 80 * 1024
+const HANDSHAKE_MS = 10_000
 const MAX_PIPELINED = 1024
 const waiting = new WeakMap<Socket, number>()
 
@@ -47,16 +49,17 @@ function awaitTurn(request: GateRequest, response: ServerResponse, handle: Handl
 }
 
 /** A Fastify server that hands every request to `handle` before anything routes or parses it. */
-export function createListener(handle: Handler): FastifyInstance {
+export function createListener(handle: Handler, tls?: SecureContextOptions): FastifyInstance {
+  const options = {
+    IncomingMessage: GateRequest,
+    maxHeaderSize: MAX_HEADER_BYTES,
+    // Otherwise we would judge the first User-Agent or Host while the origin gets both.
+    joinDuplicateHeaders: true,
+    highWaterMark: WRITE_BUFFER_BYTES,
+    connectionsCheckingInterval: 1000,
+  }
   const app = Fastify({
-    http: {
-      IncomingMessage: GateRequest,
-      maxHeaderSize: MAX_HEADER_BYTES,
-      // Otherwise we would judge the first User-Agent or Host while the origin gets both.
-      joinDuplicateHeaders: true,
-      highWaterMark: WRITE_BUFFER_BYTES,
-      connectionsCheckingInterval: 1000,
-    },
+    ...(tls ? { https: { ...options, ...tls, handshakeTimeout: HANDSHAKE_MS } } : { http: options }),
     // The router refuses targets such as /%zz that origins accept.
     rewriteUrl: () => '/',
     return503OnClosing: false,

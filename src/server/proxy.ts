@@ -1,18 +1,23 @@
 import type { ServerResponse } from 'node:http'
-import type { AddressInfo, Socket } from 'node:net'
-import type { ProxyConfig } from '../config/schema.js'
-import type { Decision } from '../gate/decision.js'
-import { Gate } from '../gate/gate.js'
-import { plainReply } from '../gate/replies.js'
-import { FETCH_HEADER, FETCH_MARK, LOOP_STATUS } from '../policy/http-source.js'
-import { type Connect, connectorFor } from '../policy/origin-socket.js'
-import { sourceFor } from '../policy/sources.js'
+import type { Server as TlsServer } from 'node:https'
+import type { Socket } from 'node:net'
+import type { FastifyInstance } from 'fastify'
+import type { Config } from '../config/schema.js'
+import type { Decision, RequestFacts } from '../gate/decision.js'
+import type { Gate, GateEnvironment } from '../gate/gate.js'
+import { GateSet } from '../gate/gate-set.js'
+import { siteFor } from '../gate/site-map.js'
+import { FETCH_HEADER, FETCH_MARK } from '../policy/http-source.js'
+import { splitTarget } from '../robots/target.js'
+import { bind, clearStaleSocket, readCertificate } from './bind.js'
 import { Exchange } from './exchange.js'
-import { isAmbiguous } from './framing.js'
+import { AMBIGUOUS, LOOP, UNKNOWN_SITE } from './failures.js'
+import { answerFor, checkedRequest } from './forward-auth.js'
+import { isAmbiguous, isEncrypted } from './framing.js'
 import { createListener, type GateRequest } from './listener.js'
-import { OriginPool } from './origin-pool.js'
 import { Responder } from './responder.js'
-import type { ExchangeObserver, Route } from './route.js'
+import type { ExchangeObserver } from './route.js'
+import { ServedSite } from './served-site.js'
 import { Tunnels } from './tunnels.js'
 
 export interface ProxyObserver extends ExchangeObserver {
@@ -20,17 +25,6 @@ export interface ProxyObserver extends ExchangeObserver {
   looped(): void
 }
 
-const LOOP = plainReply(
-  LOOP_STATUS,
-  Buffer.from("Loop detected: the gate's origin leads back to the gate.\n"),
-)
-const AMBIGUOUS = plainReply(
-  400,
-  Buffer.from('The only Transfer-Encoding accepted is chunked, in HTTP/1.1.\n'),
-  {
-    Connection: 'close',
-  },
-)
 /** A request that has been through a gate and this many proxies is going round in a circle. */
 const MAX_HOPS = 20
 
@@ -39,43 +33,53 @@ const cameBack = ({ headers }: GateRequest): boolean =>
   (headers['x-robotgate-kind'] !== undefined &&
     String(headers['x-forwarded-for']).split(',').length > MAX_HOPS)
 
-/** The gate as a reverse proxy. */
+function factsOf(request: GateRequest): RequestFacts {
+  const { method = 'GET', originalUrl: target, headers, socket } = request
+  if (isEncrypted(request)) headers['x-forwarded-proto'] ??= 'https'
+  return { method, target, headers, peer: socket.remoteAddress }
+}
+
+/** The gate as a server: a reverse proxy, or a service that answers another proxy's checks. */
 export class ReverseProxy {
-  readonly gate: Gate
-  private readonly app = createListener((request, response) => this.handle(request, response))
+  readonly gates: GateSet
+  private readonly app: FastifyInstance
   private readonly tunnels = new Tunnels()
   private readonly sockets = new Set<Socket>()
-  private route: Route
+  private sites = new Map<string, ServedSite>()
 
   constructor(
-    config: ProxyConfig,
-    private readonly observer: ProxyObserver,
+    public config: Config,
+    readonly observer: ProxyObserver,
+    environment?: GateEnvironment,
   ) {
-    this.gate = new Gate(config, sourceFor(config))
-    this.route = this.routeFor(config, connectorFor(config.origin, config))
+    this.app = createListener(
+      (request, response) => this.handle(request, response),
+      config.tls && readCertificate(config.tls),
+    )
+    this.gates = new GateSet(config, environment)
+    this.serve(config)
     this.app.server.on('connection', (socket: Socket) => {
       this.sockets.add(socket.once('close', () => this.sockets.delete(socket)))
     })
   }
 
-  get config(): ProxyConfig {
-    return this.route.config
+  /** The default site's gate, or failing that the first site's. */
+  get gate(): Gate {
+    return this.gates.first
   }
 
   /** Resolves to the URL that it listens on. */
   async listen(): Promise<string> {
-    await this.app.listen({ ...this.config.listen, backlog: 4096 })
-    const { address, port } = this.app.server.address() as AddressInfo
-    return `http://${address.includes(':') ? `[${address}]` : address}:${port}`
+    await clearStaleSocket(this.config.listen)
+    return bind(this.app, this.config)
   }
 
-  /** Requests in flight finish under the config that they began with. */
-  reconfigure(config: ProxyConfig): void {
-    const source = sourceFor(config)
-    const connect = connectorFor(config.origin, config)
-    this.gate.reconfigure(config, source)
-    this.route.pool.close()
-    this.route = this.routeFor(config, connect)
+  /** Requests in flight finish under the config that they began with. If it throws, nothing has changed. */
+  reconfigure(config: Config): void {
+    const certificate = config.tls && readCertificate(config.tls)
+    this.gates.reconfigure(config)
+    if (certificate) (this.app.server as Partial<TlsServer>).setSecureContext?.(certificate)
+    this.serve(config)
   }
 
   /** Stops accepting, lets open requests finish for `timeouts.shutdown`, then cuts what is left. */
@@ -89,7 +93,8 @@ export class ReverseProxy {
     await closed
     clearInterval(sweeper)
     clearTimeout(deadline)
-    this.route.pool.close()
+    for (const site of this.sites.values()) site.close()
+    this.gates.close()
     await this.app.close()
   }
 
@@ -100,16 +105,23 @@ export class ReverseProxy {
     for (const socket of this.sockets) if (socket.bytesRead === 0) socket.destroy()
   }
 
-  private routeFor(config: ProxyConfig, connect: Connect): Route {
-    const pool = new OriginPool(connect)
+  private serve(config: Config): void {
+    const previous = this.sites
+    this.config = config
+    this.sites = new Map(
+      [...this.gates.byName].map(([name, gate]) => [
+        name,
+        new ServedSite(gate.rulebook.config, gate, this.observer, this.tunnels, previous.get(name)),
+      ]),
+    )
+    for (const site of previous.values()) site.close()
     // Node aborts the process on a fraction.
     this.app.server.headersTimeout = Math.ceil(config.timeouts.client)
-    return { config, pool, gate: this.gate, tunnels: this.tunnels, observer: this.observer }
   }
 
   private handle(request: GateRequest, response: ServerResponse): void {
     if (!this.app.server.listening) response.shouldKeepAlive = false
-    const responder = new Responder(request, response, this.route)
+    const responder = new Responder(request, response, this)
     responder.guard(this, this.decide, request, responder)
   }
 
@@ -119,14 +131,31 @@ export class ReverseProxy {
       if (request.headers[FETCH_HEADER] === FETCH_MARK) this.observer.looped()
       return responder.reply(LOOP)
     }
-    const { method = 'GET', originalUrl: target, headers, socket } = request
-    const decision = this.gate.decide({ method, target, headers, peer: socket.remoteAddress })
+    const facts = this.config.forwardAuth
+      ? checkedRequest(request, request.originalUrl, this.gate)
+      : factsOf(request)
+    if ('status' in facts) return responder.reply(facts)
+    const site = siteFor(this.sites, facts.headers.host ?? splitTarget(facts.target).authority)
+    if (!site) return responder.reply(UNKNOWN_SITE)
+    const decision = site.gate.decide(facts)
     if (decision instanceof Promise) {
-      decision.then((made) => this.act(request, responder, made)).catch((error) => responder.abandon(error))
-    } else this.act(request, responder, decision)
+      decision
+        .then((made) => this.act(request, responder, made, site))
+        .catch((error) => responder.abandon(error))
+    } else this.act(request, responder, decision, site)
   }
 
-  private act(request: GateRequest, responder: Responder, decision: Decision): void {
-    new Exchange(request, responder, decision, this.route).start()
+  private act(request: GateRequest, responder: Responder, decision: Decision, site: ServedSite): void {
+    const route = site.routeFor(decision.request.target)
+    if (route instanceof Promise) {
+      route
+        .then((ready) => new Exchange(request, responder, decision, ready).start())
+        .catch((error) => responder.abandon(error))
+    } else if (route) new Exchange(request, responder, decision, route).start()
+    else {
+      responder.reply(answerFor(decision, site.config, request, request.originalUrl))
+      // The front proxy never tells us what the origin answered.
+      this.observer.finished(decision, decision.reply?.status ?? 0, decision.reply?.body.length ?? 0)
+    }
   }
 }

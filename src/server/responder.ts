@@ -1,13 +1,13 @@
 import type { IncomingMessage, InformationEvent, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
+import type { Config } from '../config/schema.js'
 import type { Reply } from '../gate/decision.js'
-import { plainReply } from '../gate/replies.js'
 import { batched } from './batch.js'
-import { hasBody, speaksHttp11 } from './framing.js'
+import { INTERNAL_ERROR } from './failures.js'
+import { hasBody, isEncrypted, speaksHttp11 } from './framing.js'
 import { headersForClient, NOTHING, pairsOf, rawHead } from './headers.js'
-import type { Route } from './route.js'
+import type { ExchangeObserver } from './route.js'
 
-const INTERNAL_ERROR = plainReply(500, Buffer.from('The gate failed to handle this request.\n'))
 /** nginx's status for a client that left before it was answered. */
 const CLIENT_LEFT = 499
 /** An empty socket buffer takes this much in one write. */
@@ -27,7 +27,7 @@ export class Responder {
   constructor(
     private readonly req: IncomingMessage,
     readonly res: ServerResponse,
-    private readonly route: Route,
+    private readonly route: { readonly config: Config; readonly observer: ExchangeObserver },
   ) {}
 
   /** Not yet answered, and still can be. Node also hands over requests that follow a closing response. */
@@ -105,7 +105,10 @@ export class Responder {
     this.bytes += rest.length
     // Where the body ends with the connection, only a reset tells a part from the whole.
     const isFramed = res.chunkedEncoding || source.headers['content-length'] !== undefined
-    res.write(rest, () => (isFramed || socket.destroyed ? socket.destroy() : socket.resetAndDestroy()))
+    const canReset = !isEncrypted(this.req) && socket.remotePort !== undefined
+    res.write(rest, () =>
+      isFramed || !canReset || socket.destroyed ? socket.destroy() : socket.resetAndDestroy(),
+    )
     this.awaitDrain()
     this.route.observer.originFailed(new Error('its response broke off'))
   }

@@ -1,3 +1,4 @@
+import type { Origin } from '../config/endpoints.js'
 import type { ProxyConfig } from '../config/schema.js'
 import type { Decision } from '../gate/decision.js'
 import type { Gate } from '../gate/gate.js'
@@ -7,7 +8,7 @@ import type { Tunnels } from './tunnels.js'
 export interface ExchangeObserver {
   /** `bytes` counts the response's body. */
   finished(decision: Decision, status: number, bytes: number): void
-  originFailed(error: Error): void
+  originFailed(error: Error, origin?: Origin): void
   /** Our own code threw while handling a request. */
   faulted(error: Error): void
 }

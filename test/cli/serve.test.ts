@@ -42,7 +42,7 @@ describe('at start', () => {
       action: 'deny',
       enforced: true,
       rule: 'robots.txt:2',
-      reasons: [],
+      reasons: ['range-unavailable'],
       policy: policy.policy,
       status: 403,
       bytes: bytes.length,
