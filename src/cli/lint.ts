@@ -52,9 +52,9 @@ async function deploymentAt(url: URL, options: LintOptions): Promise<Deployment 
   if (!options.config || !(config.origin || config.robots)) return undefined
   if (config.origin && new URL(config.origin.href).origin === url.origin) return undefined
   const gate = new Gate(config, sourceFor(config))
-  const { policy: enforced } = (await gate.load(url.host)) as Site
+  const enforced = (await gate.load(url.host)) as Site
   if (config.mode === 'observe') return { enforced, addsBlock: false, refused: undefined }
-  const addsBlock = gate.rulebook.publisher.robots(enforced).bytes.includes(BLOCK_END)
+  const addsBlock = gate.rulebook.publisher.robots(enforced.policy).bytes.includes(BLOCK_END)
   for (const name of [...gate.rulebook.owner.names, ...LIKELY_REFUSED]) {
     const headers = { host: url.host, 'user-agent': `${name}/1.0` }
     const { action } = await gate.decide({ method: 'GET', target: '/', headers, rehearsal: true })
@@ -78,15 +78,17 @@ export async function lint(location: string, options: LintOptions): Promise<void
   const ignored = codesIn(options.ignore)
   const { gate, site } = await openSite(location, options)
   const { classifier, config, publisher } = gate.rulebook
-  const { policy } = site
-  const subject = { policy, classifier }
+  const { policy, files } = site
+  const subject = { policy, files, classifier }
   const llmsTxt = await fetchFile(siteSource(location, config), '/llms.txt', { host: '', scheme: 'http' })
   const isConfigured = options.config !== undefined || config.preset !== undefined
-  const isLive = isUrl(location) && !options.filesOnly && !isUnreachable(site.files.robots)
+  const isLive = isUrl(location) && !options.filesOnly && !isUnreachable(files.robots)
   const findings = fold([
     ...lintFiles(subject),
     ...checkLlmsTxt(llmsTxt),
-    ...(isConfigured ? checkConfigured(policy, { config, publisher, file: options.config ?? 'config' }) : []),
+    ...(isConfigured
+      ? checkConfigured(subject, { config, publisher, file: options.config ?? 'config' })
+      : []),
     ...(isLive ? await liveRemarks(new URL(location), subject, options) : []),
   ]).filter(({ code }) => !ignored.includes(code))
   print(options.json ? findingsAsJson(location, findings, policy) : findingsAsText(findings, policy))

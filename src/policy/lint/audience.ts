@@ -23,9 +23,15 @@ function* blocked(
   remark: (names: string) => Remark,
 ): Iterable<Located> {
   const shutOut = clients.filter((client) => shutOutBy(policy, client))
+  // Nobody expects that the group for msnbot shuts out Bing.
+  const names = shutOut.map(({ name, tokens, fallbacks }) => {
+    const parsed = policy.robots?.parsed
+    const via = !parsed?.sectionFor(tokens) && fallbacks.find((token) => parsed?.section(token))
+    return via ? `${name} (which obeys the group for ${via})` : `${name}`
+  })
   for (const client of shutOut) {
     const { file = '', line = 0 } = shutOutBy(policy, client) ?? {}
-    yield { ...remark(listed(namesOf(shutOut))), file, line }
+    yield { ...remark(listed(names)), file, line }
   }
 }
 
@@ -36,7 +42,7 @@ export function* wantedVisitorsBlocked(subject: Subject): Iterable<Located> {
   yield* blocked(subject, [...main, ...clientsNamed(classifier, OTHER_SEARCH)], (names) => ({
     code: 'search-engines-blocked',
     severity: isHidden ? 'warning' : 'note',
-    message: `This closes the whole site to ${names}, so its pages drop out of those search results.`,
+    message: `This closes the site, home page included, to ${names}, so its pages drop out of those search results.`,
     fix: 'If the site should be found there, let them in. To refuse only AI training, name Google-Extended and Applebot-Extended.',
   }))
   const previews = clientsNamed(classifier, PREVIEWS).filter(
@@ -48,7 +54,7 @@ export function* wantedVisitorsBlocked(subject: Subject): Iterable<Located> {
   yield* blocked(subject, previews, (names) => ({
     code: 'link-previews-blocked',
     severity: isSingledOut ? 'warning' : 'note',
-    message: `This closes the whole site to ${names}, so links that people share there may show no title or picture.`,
+    message: `This closes the site to ${names}, so links that people share there may show no title or picture.`,
     fix: 'If you want previews, give those names a group with "Allow: /" and take them out of any other.',
   }))
 }

@@ -1,8 +1,8 @@
 // What a config wants and the site's robots.txt cannot show.
 import type { Config } from '../../config/schema.js'
 import type { Publisher } from '../publish/publisher.js'
-import type { SitePolicy } from '../site-policy.js'
 import type { Located } from './finding.js'
+import type { Subject } from './subject.js'
 import { listed } from './words.js'
 
 export interface Configured {
@@ -13,7 +13,7 @@ export interface Configured {
 }
 
 export function* checkConfigured(
-  policy: SitePolicy,
+  { policy, files }: Subject,
   { config, publisher, file }: Configured,
 ): Iterable<Located> {
   const { classifier } = publisher.audience
@@ -29,9 +29,9 @@ export function* checkConfigured(
       fix: 'List it under block.agents with publish: true, or give it a group in robots.txt.',
     }
   }
-  if (policy.files.robots.state === 'failed') return
+  if (files.robots.state === 'failed') return
   const { overruled, tooLarge } = publisher.robots(policy)
-  const common = { file: policy.files.robots.name, code: 'cannot-publish' } as const
+  const common = { file: files.robots.name, code: 'cannot-publish' } as const
   const names = listed(overruled.map(({ name }) => name))
   for (const { line } of overruled) {
     const message = `This Allow outranks what the gate publishes, so robots.txt invites ${names} to pages that the gate refuses.`

@@ -8,6 +8,7 @@ export const CODES = {
   'wrong-encoding': 'error',
   'too-large': 'warning',
   'no-robots-txt': 'note',
+  'empty-file': 'note',
   'lookalike-character': 'error',
   'unknown-directive': 'warning',
   'misspelled-directive': 'warning',

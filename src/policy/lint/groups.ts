@@ -1,6 +1,6 @@
 // Rules that are read, but that add up to something else than they seem to.
 import type { Classifier } from '../../clients/classify.js'
-import { isCrawler } from '../../config/kinds.js'
+import { isAi, isCrawler } from '../../config/kinds.js'
 import { fromBytes } from '../../robots/encoding.js'
 import { AS_GOOGLE, type Group, readGroups } from '../../robots/groups.js'
 import { covers, type WrittenRule } from '../../robots/intersect.js'
@@ -22,8 +22,14 @@ const disallowsIn = (section: Section | undefined): WrittenRule[] =>
   writtenRules(section, 'disallow', 'ai-disallow')
 
 /** Ad checkers and link previews are given groups of their own so that `*` does not bind them. */
-const crawls = ({ client }: Named): boolean =>
-  !client || (isCrawler(client.kind) && !client.entry?.controlToken)
+const crawls = ({ client, name }: Named): boolean =>
+  client ? isCrawler(client.kind) && !client.entry?.controlToken : !/^mozilla\//i.test(name)
+
+/** A niche crawler that is told "anything goes" is usually an advertising partner, and meant to be. */
+const isInvitedPartner = ({ client, section }: Named): boolean =>
+  !(client && (isAi(client.kind) || client.kind === 'search')) &&
+  disallowsIn(section).length === 0 &&
+  section.records('allow', 'disallow').length > 0
 
 export function* namedGroupsOpenPaths(
   { name: file, parsed }: RuleFile,
@@ -50,7 +56,8 @@ export function* namedGroupsOpenPaths(
     if (opened.length > 0) slips.push({ ...named, opened })
   }
   // Whoever repeated most of the rules knew that they must be repeated.
-  const isUnaware = ({ opened }: (typeof slips)[number]): boolean => opened.length * 2 >= closed.length
+  const isUnaware = (slip: (typeof slips)[number]): boolean =>
+    slip.opened.length * 2 >= closed.length && !isInvitedPartner(slip)
   for (const alike of [slips.filter(isUnaware), slips.filter((slip) => !isUnaware(slip))]) {
     const [first, ...others] = alike
     if (!first) continue
@@ -73,7 +80,10 @@ function leftOpen({ agents, records }: Group, parsed: RobotsFile): RobotsRecord[
   return agents.filter((agent) => agent.line < lastBreak || standsApart(agent))
 }
 
-export function* groupsRunTogether({ name: file, parsed }: RuleFile): Iterable<Located> {
+export function* groupsRunTogether(
+  { name: file, parsed }: RuleFile,
+  classifier: Classifier,
+): Iterable<Located> {
   for (const group of readGroups(parsed.records, AS_GOOGLE)) {
     const open = leftOpen(group, parsed)
     if (open.length === 0) continue
@@ -94,7 +104,8 @@ export function* groupsRunTogether({ name: file, parsed }: RuleFile): Iterable<L
         file,
         line: agent.line,
         code: 'groups-run-together',
-        severity: isEveryone && coversAll(rule) ? 'error' : 'warning',
+        severity:
+          coversAll(rule) && (isEveryone || classifier.named(who)?.kind === 'search') ? 'error' : 'warning',
         message: `Only Allow or Disallow ends a group, so for Google and parsers like it this one runs on into the next: ${quoted(parsed.lineText(rule.line))} on line ${rule.line} also binds ${who}.`,
         fix: 'End this group with an empty "Disallow:" line, or with rules of its own.',
       }
@@ -133,7 +144,7 @@ export function* broadPrefixes({ name: file, parsed }: RuleFile): Iterable<Locat
       file,
       line,
       code: 'broad-prefix',
-      message: `A rule is a prefix: ${pattern} also closes ${pattern}-news, ${pattern}s and any other path that starts so.`,
+      message: `A rule is a prefix: ${pattern} also closes ${pattern}-anything, not only ${pattern} and what is under it.`,
       fix: `If you mean only that page and folder, write two rules: ${pattern}$ and ${pattern}/`,
     }
   }

@@ -7,11 +7,11 @@ import type { Subject } from './subject.js'
 import { checkTdmRep, checkWholeFiles, isUtf16 } from './whole-files.js'
 
 /** Why a site's files, or lines of them, cannot be read as their author meant. */
-export function* readingFaults({ policy, classifier }: Subject): Iterable<Located> {
-  yield* checkWholeFiles(policy)
+export function* readingFaults({ policy, files, classifier }: Subject): Iterable<Located> {
+  yield* checkWholeFiles(files)
   yield* checkTdmRep(policy)
   for (const role of ['robots', 'ai', 'aiTxt'] as const) {
-    const [file, rules] = [policy.files[role], policy[role]]
+    const [file, rules] = [files[role], policy[role]]
     if (rules && file.state === 'found' && !isUtf16(file)) yield* checkLines(rules, classifier)
   }
 }
@@ -26,7 +26,7 @@ export function* lintFiles(subject: Subject): Iterable<Located> {
     yield* allowsCancelDisallows(file, file === ai)
     yield* broadPrefixes(file)
   }
-  if (robots) yield* groupsRunTogether(robots)
+  if (robots) yield* groupsRunTogether(robots, subject.classifier)
   yield* signalsMissNamedCrawlers(subject)
   yield* filesDisagree(subject)
   yield* wantedVisitorsBlocked(subject)

@@ -8,12 +8,14 @@ import type { RobotsFile } from '../../robots/robots-file.js'
 import type { Section } from '../../robots/section.js'
 import { readTarget } from '../../robots/target.js'
 import { bindingsFor, type Ruling, rulingOn } from '../file-rules.js'
-import type { SitePolicy } from '../site-policy.js'
+import type { SiteFiles, SitePolicy } from '../site-policy.js'
 import { TRAINING_GROUP } from '../usage/site-statement.js'
 
 /** What the checks look at. */
 export interface Subject {
   readonly policy: SitePolicy
+  /** The site's own. `policy.files` may be another site's, and differ on why a file is missing. */
+  readonly files: SiteFiles
   readonly classifier: Classifier
 }
 

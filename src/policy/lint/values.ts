@@ -35,7 +35,10 @@ export function misreadName(record: RobotsRecord, classifier: Classifier): Remar
   const name = fromBytes(record.value)
   const token = tokenOf(record)
   const words = name.split(/[\s,;|]+/)
-  const known = new Set(words.flatMap((word) => classifier.named(word) ?? []))
+  // Common words, such as Spider, are names only when they stand alone.
+  const known = new Set(
+    words.flatMap((word) => classifier.named(word) ?? []).filter(({ entry }) => !entry?.match),
+  )
   const isList =
     !name.includes('(') &&
     !classifier.named(name) &&
@@ -63,7 +66,7 @@ export function misreadName(record: RobotsRecord, classifier: Classifier): Remar
   const meant = token === 'mozilla' ? classifier.classify(name) : undefined
   if (!meant?.entry || meant.entry.library) return undefined
   const message = 'Crawlers look for their name, not their whole User-Agent, so this line binds nobody.'
-  return { code, message, fix: `Write "User-agent: ${meant.name}"` }
+  return { code, message, fix: "Write the crawler's name alone, such as GPTBot." }
 }
 
 /** `line` is the whole line, with its comment. */
@@ -73,7 +76,11 @@ export function misreadPath(record: RobotsRecord, line: string): Remark | undefi
   if (!path) return undefined
   if (isUrl(path)) {
     const message = 'A rule is compared with the path alone, so a full URL never matches.'
-    return { code: 'full-url-as-path', message, fix: write(splitTarget(path).rest) }
+    const { rest } = splitTarget(path)
+    // `Disallow: /` here would close this host, where another one was meant.
+    const elsewhere = 'Another host needs a robots.txt of its own.'
+    const fix = rest === '/' ? `Delete the line. ${elsewhere}` : `${write(rest)}. ${elsewhere}`
+    return { code: 'full-url-as-path', message, fix }
   }
   if (SECOND_PATH.test(path)) {
     const message = 'A rule takes one path. These are read as a single one, which matches none of them.'
@@ -128,7 +135,7 @@ export function unreadableSignal(
   return {
     code: 'unreadable-signal',
     topic: key,
-    message: `${said > 0 ? 'Part of this signal' : 'This signal'} has a key or value that ${record.name} does not know, and so states nothing.`,
+    message: `${said > 0 ? 'Part of this signal' : 'This signal'} states nothing: it has a key or value that ${record.name} does not know.`,
     fix: `Use these keys and values: "${SIGNAL_EXAMPLES[key]}"`,
   }
 }

@@ -36,6 +36,16 @@ function missingRobots(file: MissingFile, files: SiteFiles): Remark | undefined 
 
 function* foundFile(file: FoundFile, isRobots: boolean): Iterable<Located> {
   const { name, bytes, contentType } = file
+  if (bytes.length === 0) {
+    const message = 'The file is empty, so it refuses nothing.'
+    yield {
+      file: name,
+      line: 0,
+      code: 'empty-file',
+      message,
+      fix: 'If it should hold rules, check the step that writes it.',
+    }
+  }
   if (isUtf16(file)) {
     const message = 'The file is UTF-16 or is not text at all, so crawlers read none of it.'
     yield { file: name, line: 0, code: 'wrong-encoding', message, fix: 'Save it as UTF-8.' }
@@ -61,7 +71,7 @@ function* foundFile(file: FoundFile, isRobots: boolean): Iterable<Located> {
   }
 }
 
-export function* checkWholeFiles({ files }: SitePolicy): Iterable<Located> {
+export function* checkWholeFiles(files: SiteFiles): Iterable<Located> {
   const { robots, ai } = files
   const missing = robots.state !== 'found' && missingRobots(robots, files)
   if (missing) yield { ...missing, file: robots.name, line: 0 }

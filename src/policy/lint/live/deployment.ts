@@ -5,13 +5,14 @@ import { BLOCK_END } from '../../publish/block.js'
 import { recordLine } from '../../publish/render.js'
 import type { SitePolicy } from '../../site-policy.js'
 import type { Located } from '../finding.js'
+import type { Subject } from '../subject.js'
 import { quoted } from '../words.js'
 import type { Prober } from './prober.js'
 
 /** The gate that should stand behind the URL. */
 export interface Deployment {
   /** The files that it reads. */
-  readonly enforced: SitePolicy
+  readonly enforced: Pick<Subject, 'policy' | 'files'>
   /** It adds a block to robots.txt. */
   readonly addsBlock: boolean
   /** A crawler that it refuses the home page to, if it refuses any. */
@@ -71,7 +72,7 @@ async function* refusedButServed(prober: Prober, crawler: string): AsyncIterable
 }
 
 export async function* checkDeployment(
-  shown: SitePolicy,
+  shown: Subject,
   { enforced, addsBlock, refused }: Deployment,
   prober: Prober,
 ): AsyncIterable<Located> {
@@ -87,7 +88,7 @@ export async function* checkDeployment(
       fix: 'Run lint where the gate runs.',
     }
   } else if (shown.files.robots.state !== 'failed') {
-    yield* ownRulesDiffer(shown, enforced)
+    yield* ownRulesDiffer(shown.policy, enforced.policy)
     const served = addsBlock ? await prober.follow(new URL(ROBOTS_PATH, prober.site)) : undefined
     if (served && !served.next && !served.body.includes(BLOCK_END)) {
       yield {

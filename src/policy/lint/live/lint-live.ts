@@ -10,7 +10,7 @@ export async function* lintLive(
   prober: Prober,
   deployment?: Deployment,
 ): AsyncIterable<Located> {
-  if (deployment) yield* checkDeployment(subject.policy, deployment, prober)
+  if (deployment) yield* checkDeployment(subject, deployment, prober)
   yield* checkPages(subject, prober)
   if (!prober.stopped) return
   yield {
