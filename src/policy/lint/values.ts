@@ -129,7 +129,7 @@ export function unreadableSignal(
     record.value
       .toLowerCase()
       .replace(/^\/\S*/, '')
-      .match(/[\w-]+(?=\s*[=:])/g) ?? []
+      .match(/(?<![\w-])[\w-]+(?=\s*[=:])/g) ?? []
   const written = new Set(keys.filter((each) => each !== 'use')).size
   if (keys.length > 0 && said >= written) return undefined
   return {
