@@ -21,18 +21,25 @@ export interface Overdraft {
   readonly waitMs: number
 }
 
-interface Account {
+export interface Account {
   /** When the budget will be whole again. */
   wholeAt: number
+  intervalMs: number
+  /** Requests that a shared ledger has not been told of. */
+  unreported: number
 }
 
 const MAX_CLIENTS = 100_000
 /** Forgives the rounding of fractional intervals added to a large clock value. */
 const TOLERANCE_MS = 0.5
 
-const intervalOf = ({ rate }: Limit): number => rate.periodMs / rate.count
+export const intervalOf = ({ rate }: Limit): number => rate.periodMs / rate.count
 
-/** GCRA, which keeps one number for each key. */
+/** The most that a budget may owe and still admit a request. */
+export const creditOf = (limit: Limit): number =>
+  (limit.burst - 1) * intervalOf(limit) + Math.min(TOLERANCE_MS, intervalOf(limit) / 2)
+
+/** GCRA: for each key, the time at which its budget will be whole again. */
 export class Pacer {
   private readonly seen: LRUCache<string, Account>
   /** Apart from the rest, so that a flood of new addresses cannot make room and reset a limit. */
@@ -45,32 +52,55 @@ export class Pacer {
 
   /** Counts one request against every budget, or against none if one is spent. */
   take(budgets: readonly Budget[], now: number): Overdraft | undefined {
-    let overdraft: Overdraft | undefined
-    const accounts = budgets.map(({ key, limit }) => {
-      const account = this.accountOf(key, now)
-      const interval = intervalOf(limit)
-      // A debt run up under a stricter limit does not outlast the present one.
-      account.wholeAt = Math.min(Math.max(account.wholeAt, now), now + limit.burst * interval)
-      const waitMs = account.wholeAt - now - (limit.burst - 1) * interval
-      if (waitMs > Math.min(TOLERANCE_MS, interval / 2)) {
-        if (this.seen.delete(key)) this.limited.set(key, account)
-        if (!overdraft || waitMs > overdraft.waitMs) overdraft = { limit, waitMs }
-      }
-      return account
-    })
+    const accounts = budgets.map((budget) => this.accountOf(budget, now))
+    const overdraft = this.overdraftOf(budgets, accounts, now)
     if (overdraft) return overdraft
-    for (let at = 0; at < budgets.length; at++) {
-      ;(accounts[at] as Account).wholeAt += intervalOf((budgets[at] as Budget).limit)
-    }
+    for (let at = 0; at < budgets.length; at++) this.count(budgets[at] as Budget, accounts[at] as Account)
     return undefined
   }
 
-  private accountOf(key: string, now: number): Account {
+  /** Like `take`, for a client that may be kept waiting for a shared ledger's word. */
+  ask(budgets: readonly Budget[], now: number): Overdraft | undefined | Promise<Overdraft | undefined> {
+    return this.take(budgets, now)
+  }
+
+  close(): void {}
+
+  protected count(_budget: Budget, account: Account): void {
+    account.wholeAt += account.intervalMs
+  }
+
+  /** The longest wait among the budgets that are spent. */
+  protected overdraftOf(
+    budgets: readonly Budget[],
+    accounts: readonly Account[],
+    now: number,
+  ): Overdraft | undefined {
+    let overdraft: Overdraft | undefined
+    for (let at = 0; at < budgets.length; at++) {
+      const { key, limit } = budgets[at] as Budget
+      const account = accounts[at] as Account
+      if (account.wholeAt - now <= creditOf(limit)) continue
+      if (this.seen.delete(key)) this.limited.set(key, account)
+      const waitMs = account.wholeAt - now - (limit.burst - 1) * account.intervalMs
+      if (!overdraft || waitMs > overdraft.waitMs) overdraft = { limit, waitMs }
+    }
+    return overdraft
+  }
+
+  protected accountOf({ key, limit }: Budget, now: number): Account {
+    const intervalMs = intervalOf(limit)
     let account = this.seen.get(key) ?? this.limited.get(key)
     if (!account) {
-      account = { wholeAt: now }
+      account = { wholeAt: now, intervalMs, unreported: 0 }
       this.seen.set(key, account)
     }
+    if (account.intervalMs !== intervalMs) {
+      // A debt run up under a stricter limit does not outlast the present one.
+      account.wholeAt = Math.min(account.wholeAt, now + limit.burst * intervalMs)
+      account.intervalMs = intervalMs
+    }
+    if (account.wholeAt < now) account.wholeAt = now
     return account
   }
 }
