@@ -4,7 +4,6 @@ import { inert } from '../insight/terminal.js'
 import type { Site } from '../policy/site.js'
 import type { SiteFile } from '../policy/site-file.js'
 import type { RuleFile, SitePolicy } from '../policy/site-policy.js'
-import { readSignalLine } from '../policy/usage/section-signals.js'
 import { TRAINING_GROUP } from '../policy/usage/site-statement.js'
 import type { Key } from '../robots/records.js'
 import { counted, type Row } from './output.js'
@@ -22,13 +21,10 @@ function describeFile(file: SiteFile, rules: RuleFile | undefined): string {
     return file.state === 'absent' ? `none (${file.reason})` : `cannot be read: ${inert(file.reason)}`
   if (file.bytes.includes(0))
     return 'not UTF-8 text (UTF-16, perhaps), so crawlers cannot read it. Save it as UTF-8'
-  const { groups = [], records = [] } = rules?.parsed ?? {}
-  const [unread, ...more] = records.filter(({ key }) => !key)
+  const { groups = [] } = rules?.parsed ?? {}
   return [
     `${counted(ruleCount(rules), 'rule')} in ${counted(groups.length, 'group')}`,
-    ...(unread
-      ? [`line ${unread.line}${more.length > 0 ? ` and ${more.length} more` : ''} not understood`]
-      : []),
+
     ...(file.truncated ? ['only the first 2 MiB are read'] : []),
   ].join('; ')
 }
@@ -39,16 +35,13 @@ export const describeFiles = ({ files, policy }: Site): Row[] =>
 /** The dialects in which the site states how its content may be used. */
 export function signalSources({ robots, ai, aiTxt, tdmRep }: SitePolicy): string[] {
   const records = [robots, ai].flatMap((file) => file?.parsed.records ?? [])
-  const inDialect = (key: Key, label: string): string[] => {
-    const lines = records.filter((record) => record.key === key).map(readSignalLine)
-    const unread = lines.find(({ wishes }) => Object.keys(wishes).length === 0)
-    return lines.length === 0 ? [] : [unread ? `${label} (line ${unread.line} not understood)` : label]
-  }
+  const inDialect = (key: Key, label: string): string[] =>
+    records.some((record) => record.key === key) ? [label] : []
   return [
     ...inDialect('content-signal', 'Content-Signal'),
     ...inDialect('content-usage', 'Content-Usage'),
     ...(robots?.parsed.section(TRAINING_GROUP) ? [TRAINING_GROUP] : []),
     ...(aiTxt && ruleCount(aiTxt) > 0 ? [aiTxt.name] : []),
-    ...(tdmRep ? [tdmRep.name + (tdmRep.parsed.problem ? ' (not a JSON list of entries)' : '')] : []),
+    ...(tdmRep?.parsed.entries.length ? [tdmRep.name] : []),
   ]
 }

@@ -6,6 +6,9 @@ import type { GateSet } from '../gate/gate-set.js'
 import { rehearse } from '../gate/rehearse.js'
 import type { Rulebook } from '../gate/rulebook.js'
 import { DEFAULT_SITE } from '../gate/site-map.js'
+import { inert } from '../insight/terminal.js'
+import { type Code, fold } from '../policy/lint/finding.js'
+import { readingFaults } from '../policy/lint/lint-files.js'
 import type { Site } from '../policy/site.js'
 import { isUnreachable } from '../policy/site-file.js'
 import { describeFiles, describeLimit, ruleCount, signalSources } from './describe.js'
@@ -79,6 +82,21 @@ async function refusals(gate: Gate, site: Site, host?: string): Promise<Row[]> {
   ])
 }
 
+const SHOWN_FAULTS = 3
+/** The line about the file itself already tells these. */
+const TOLD: readonly Code[] = ['wrong-status', 'wrong-encoding']
+
+function misreadLines({ policy, files }: Site, { classifier }: Rulebook): Row[] {
+  const faults = fold(readingFaults({ policy, files, classifier })).filter(
+    ({ severity, code }) => severity !== 'note' && !TOLD.includes(code),
+  )
+  const lines = faults
+    .slice(0, SHOWN_FAULTS)
+    .map(({ file, line, message }) => inert(`${file}${line ? `:${line}` : ''}: ${message}`))
+  if (lines.length > 0) lines.push('robotgate lint gives every fault with its fix.')
+  return lines.map((line, index) => [index > 0 ? '' : 'Faults', line])
+}
+
 const presetRow = ({ owner: { preset } }: Rulebook): Row[] =>
   preset ? [['Preset', `${preset.name}: ${preset.description}`]] : []
 
@@ -132,6 +150,7 @@ async function summaryOf(gate: Gate, name: string): Promise<string> {
   if (!site) return heading.join()
   const rows = [
     ...describeFiles(site),
+    ...misreadLines(site, rulebook),
     ...signals(site, rulebook.config),
     ...presetRow(rulebook),
     ...(await refusals(gate, site, host)),

@@ -9,11 +9,22 @@ export interface Located {
 }
 
 const CLEARER: Record<string, string> = {
-  TAB_AS_INDENT: 'indent with spaces, not tabs',
   DUPLICATE_KEY: 'this key appears twice; merge the two',
   MULTIPLE_DOCS: 'a config is one YAML document; remove this "---"',
 }
 const STAR_HINT = 'a value that starts with * needs quotes, as in "*.pdf"'
+
+/** What pasting leaves behind. The parser trips over these some lines later, and blames something else. */
+const HIDDEN_CAUSES: readonly [RegExp, string][] = [
+  [/^ *\t[ \t]*[^\s#]/gm, 'indent with spaces, not tabs'],
+  [/(?<=^[^#'"\n]*)\u00a0+/gm, 'this is a no-break space, as from a web page. Type an ordinary one'],
+  [/^```/gm, 'remove this Markdown fence'],
+]
+
+const hiddenCausesIn = (text: string): Located[] =>
+  HIDDEN_CAUSES.flatMap(([pattern, message]) =>
+    [...text.matchAll(pattern)].map(({ index }) => ({ offset: index, message })),
+  )
 
 function readText(path: string): string {
   try {
@@ -53,7 +64,8 @@ export class YamlFile {
       ...danglingAliases,
     ]
     if (danglingAliases.length > 0 || errors.some(({ code }) => code !== 'DUPLICATE_KEY')) {
-      throw new ConfigError(this.describe(this.mistakes))
+      const causes = hiddenCausesIn(text)
+      throw new ConfigError(this.describe(causes.length > 0 ? causes : this.mistakes))
     }
     this.value = this.document.toJS() ?? {}
   }

@@ -1,7 +1,8 @@
 import { createReadStream, statSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { AI_PATHS, ROBOTS_PATH } from './paths.js'
+import { ROBOTS_PATH } from './paths.js'
+import { FILE_PATHS } from './site-policy.js'
 import { type FileAnswer, NO_BODY, readCapped, type Source } from './source.js'
 
 const NOT_FOUND: FileAnswer = { status: 404, body: NO_BODY }
@@ -22,7 +23,10 @@ export function diskSource(location: string): Source {
   const source = { label: location, perHost: false }
   if (statSync(location).isDirectory())
     return { ...source, fetch: (path) => read(join(location, path), location) }
-  const standsFor = AI_PATHS.find((path) => path === `/${basename(location)}`) ?? ROBOTS_PATH
+  const standsFor =
+    Object.values(FILE_PATHS)
+      .flat()
+      .find((path) => basename(path) === basename(location)) ?? ROBOTS_PATH
   return {
     ...source,
     fetch: async (path) => (path === standsFor ? read(location, dirname(location)) : NOT_FOUND),

@@ -47,6 +47,7 @@ export class SitePolicy {
   readonly size: number
 
   constructor(
+    /** Only the found ones are the same for every host that shares it. */
     readonly files: SiteFiles,
     readonly hash = hashOf(files),
   ) {

@@ -53,6 +53,7 @@ describe('at start', () => {
   test.each([
     ['no rules', {}, 'the site has no rules'],
     ['a file that nobody can read', { '/robots.txt': Buffer.from(ROBOTS, 'utf16le') }, 'Save it as UTF-8'],
+    ['a no-break space', { '/robots.txt': 'User-agent: *\nDisallow:\u00a0/a' }, 'robots.txt:2: '],
     ['a failing file', { '/robots.txt': 500 }, 'cannot be read: status 500'],
     [
       'search engines shut out',

@@ -107,7 +107,7 @@ export function additionsFor(
     if (!blockedBy && !inAiFile && grants.length === 0) continue
     for (const name of names) {
       const token = name.toLowerCase()
-      if (spared.has(token) || misleads(name)) continue
+      if (spared.has(token) || misleads(name, blockedBy !== undefined && grants.length === 0)) continue
       spared.add(token)
       const current = readings.map((file) => {
         const own = file.section(token)

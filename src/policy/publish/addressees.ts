@@ -51,7 +51,7 @@ export function addresseesOf({ classifier, owner, listed }: Audience, policy?: S
 export function misleadingNames(
   addressees: readonly Addressee[],
   inFile: RobotsFile,
-): (name: string) => boolean {
+): (name: string, onlyCloses: boolean) => boolean {
   const known = new Set([
     ...inFile.tokens.map(AS_GOOGLE.token),
     ...addressees.flatMap(({ client }) => client.tokens),
@@ -59,12 +59,13 @@ export function misleadingNames(
   const searchEngines = addressees.flatMap(({ client, blockedBy }) =>
     client.kind === 'search' && !blockedBy ? client.tokens : [],
   )
-  return (name) => {
+  return (name, onlyCloses) => {
     const token = name.toLowerCase()
     const cut = AS_GOOGLE.token(name)
+    // Where the file itself has the name, closing more to it misleads nobody new.
+    const isTaken = known.has(cut) && !(onlyCloses && inFile.section(token))
     return (
-      (cut !== token && known.has(cut)) ||
-      searchEngines.some((other) => other !== token && other.endsWith(token))
+      (cut !== token && isTaken) || searchEngines.some((other) => other !== token && other.endsWith(token))
     )
   }
 }
