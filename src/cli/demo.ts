@@ -3,16 +3,13 @@ import { createServer } from 'node:net'
 import { SAMPLE_CHROME } from '../config/sample-browsers.js'
 import { paint, paintAction } from '../insight/terminal.js'
 import { startDemoSite } from './demo-site.js'
+import { CLAUDEBOT, CROWD_HEADER, DEMO_AGENTS, GOOGLEBOT, GPTBOT, startCrowd } from './demo-traffic.js'
 import { configSources, type GlobalOptions } from './options.js'
 import { print } from './output.js'
 import { Service } from './service.js'
 
 const USUAL_PORT = 8080
-const GOOGLEBOT = 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)'
-const GPTBOT =
-  'Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko); compatible; GPTBot/1.4; +https://openai.com/gptbot'
-const CLAUDEBOT =
-  'Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; ClaudeBot/1.0; +claudebot@anthropic.com)'
+const USUAL_ADMIN_PORT = 9090
 
 const VISITS = [
   { who: 'A person', userAgent: SAMPLE_CHROME, path: '/drafts/soup' },
@@ -25,14 +22,15 @@ const VISITS = [
   { who: 'A crawler in a hurry', userAgent: 'HastyBot/1.0', path: '/', times: 40 },
 ]
 
-async function isFree(port: number): Promise<boolean> {
+/** The port if it is free, else 0 for any. */
+async function preferably(port: number): Promise<string> {
   const probe = createServer().listen(port, '127.0.0.1')
   const free = await once(probe, 'listening').then(
     () => true,
     () => false,
   )
   if (free) await once(probe.close(), 'close')
-  return free
+  return String(free ? port : 0)
 }
 
 async function visit(url: string, headers: Record<string, string>): Promise<string> {
@@ -56,11 +54,14 @@ async function tour(url: string): Promise<void> {
 }
 
 export async function demo(options: GlobalOptions): Promise<void> {
-  const listen =
-    options.listen ?? (process.env.ROBOTGATE_LISTEN || String((await isFree(USUAL_PORT)) ? USUAL_PORT : 0))
-  const settings = { ...options, listen, offline: true, trustProxy: 'loopback' }
-  const service = new Service(configSources(settings, await startDemoSite()))
-  service.logging = false
+  const { env } = process
+  const listen = options.listen ?? (env.ROBOTGATE_LISTEN || (await preferably(USUAL_PORT)))
+  const admin = options.admin ?? (env.ROBOTGATE_ADMIN_LISTEN || (await preferably(USUAL_ADMIN_PORT)))
+  const settings = { ...options, listen, admin, offline: true, trustProxy: 'loopback' }
+  const sources = configSources(settings, await startDemoSite())
+  const agents = options.config ? [] : [{ source: 'the demo', path: ['agents'], value: DEMO_AGENTS }]
+  const service = new Service({ ...sources, flags: [...(sources.flags ?? []), ...agents] })
+  service.logs = undefined
   const url = await service.start()
   print(`\n${paint('bold', 'Some visitors come to the sample site')}`)
   await tour(url)
@@ -71,7 +72,9 @@ ${paint('bold', 'Try it yourself')}, or open ${url} in a browser
   curl -i -A Googlebot ${url}/recipes/bread
   for n in 1 2 3; do curl -sI -A AhrefsBot ${url}/ | head -1; done
 
-Crawlers' requests appear below. Ctrl-C stops the demo.
+${paint('bold', 'Watch the dashboard')} at ${service.adminUrl}, where more visitors keep coming.
+Your own requests as a crawler appear below. Ctrl-C stops the demo.
 `)
-  service.logging = true
+  service.logs = ({ request }) => request.headers[CROWD_HEADER] === undefined
+  startCrowd(url)
 }

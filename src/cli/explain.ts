@@ -3,6 +3,7 @@ import { ConfigError } from '../config/problems.js'
 import type { Decision } from '../gate/decision.js'
 import { awaitIdentity, rehearse } from '../gate/rehearse.js'
 import { inert, paintAction } from '../insight/terminal.js'
+import type { Explanation } from '../insight/views/dashboard.js'
 import { splitTarget } from '../robots/target.js'
 import { describeFiles, describeLimit } from './describe.js'
 import { openSite } from './open-site.js'
@@ -64,6 +65,19 @@ function asRows(decision: Decision): Row[] {
   ]
 }
 
+function outcomeOf({ action, reply }: Decision): string {
+  if (action === 'allow') return 'Allowed'
+  return reply ? `Refused with ${reply.status}` : 'Would be refused'
+}
+
+/** For this command and for the dashboard's box. */
+export const explanationOf = (decision: Decision): Explanation => ({
+  action: decision.action,
+  outcome: outcomeOf(decision),
+  request: `${decision.request.method} ${decision.request.target}`,
+  rows: asRows(decision),
+})
+
 export async function explain(location: string, path: string, options: ExplainOptions): Promise<void> {
   const { agent: userAgent, address } = options
   if (address !== undefined && !isIP(address))
@@ -73,12 +87,12 @@ export async function explain(location: string, path: string, options: ExplainOp
   const target = splitTarget(path).rest
   if (address !== undefined) await awaitIdentity(gate, { userAgent, target, method, address })
   const decision = await rehearse(gate, { userAgent, target, method, address })
-  const { action, reply } = decision
+  const { action } = decision
   if (options.json) print(JSON.stringify(asJson(decision), null, 2))
   else {
-    const outcome = action === 'allow' ? 'Allowed' : `Refused with ${reply?.status}`
-    print(`${paintAction(action, outcome)}: ${inert(`${method} ${target}`)}`)
-    print(table([...asRows(decision), ...describeFiles(site)]))
+    const { outcome, request, rows } = explanationOf(decision)
+    print(`${paintAction(action, outcome)}: ${inert(request)}`)
+    print(table([...rows, ...describeFiles(site)]))
   }
   process.exitCode = action === 'allow' ? EXIT.fine : EXIT.refused
 }

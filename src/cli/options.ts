@@ -5,6 +5,7 @@ import type { Override } from '../config/overrides.js'
 export interface GlobalOptions {
   config?: string
   listen?: string
+  admin?: string
   preset?: string
   workers?: string
   /** Which of `sites` a verb is about. */
@@ -18,6 +19,7 @@ export function configSources(options: GlobalOptions, origin?: string): ConfigSo
   const flags: Override[] = [
     { source: 'origin', path: ['origin'], value: origin },
     { source: '--listen', path: ['listen'], value: options.listen },
+    { source: '--admin', path: ['admin', 'listen'], value: options.admin },
     { source: '--preset', path: ['preset'], value: options.preset },
     { source: '--workers', path: ['workers'], value: options.workers },
     { source: '--observe', path: ['mode'], value: options.observe && 'observe' },

@@ -5,6 +5,7 @@ import type { FetchOptions } from './fetch.js'
 import type { GenerateOptions } from './generate.js'
 import type { LintOptions } from './lint.js'
 import type { GlobalOptions } from './options.js'
+import type { ReportOptions } from './report.js'
 
 const FORMATS: GenerateOptions['format'][] = ['robots', 'ai-robots', 'meta', 'nginx', 'terms']
 const SITE = 'a URL, a folder or a robots.txt file'
@@ -34,6 +35,7 @@ export function createProgram(): Command {
     .argument('[origin]', 'the site to stand in front of: http://, https:// or unix:')
     .option('-c, --config <file>', 'a YAML config file')
     .option('--listen <address>', 'address and port (default: 127.0.0.1:8080)')
+    .option('--admin <address>', 'serve the dashboard, metrics and health checks there')
     .option('--preset <name>', 'open, attribution, no-training, no-bulk or no-ai')
     .option('--observe', 'decide and log, but change no response')
     .option('--trust-proxy <list>', 'proxies to believe: CIDRs, loopback, private, cloudflare, fastly')
@@ -70,6 +72,26 @@ export function createProgram(): Command {
     .option('--json', 'print JSON')
     .action(async (site: string, path: string, options: ExplainOptions) =>
       (await import('./explain.js')).explain(site, path, { ...globals(), ...options }),
+    )
+
+  program
+    .command('report')
+    .description('say who crawls the site, from its logs, and what a policy would change')
+    .argument('[log...]', 'nginx, Apache, Caddy, Traefik or robotgate logs; - or none: standard input')
+    .option('--site <site>', `${SITE}, whose rules to try`)
+    .option('--json', 'print JSON')
+    .option('--html <file>', 'write one self-contained page with charts')
+    .addOption(
+      new Option('--suggest', 'print config entries that the log gives reason for').conflicts('json'),
+    )
+    .addOption(
+      new Option('--evidence <crawler>', "print one crawler's requests as CSV").conflicts([
+        'suggest',
+        'html',
+      ]),
+    )
+    .action(async (logs: string[], options: ReportOptions) =>
+      (await import('./report.js')).report(logs, { ...globals(), ...options }),
     )
 
   program

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type ConfigSources, type Loaded, loadProxyConfig } from '../config/load.js'
 import { ConfigError } from '../config/problems.js'
+import type { Decision } from '../gate/decision.js'
 import { DecisionLog } from '../insight/decision-log.js'
+import type { LiveState } from '../insight/live/live-state.js'
 import { inert, paint } from '../insight/terminal.js'
 import { reasonFor } from '../policy/origin-socket.js'
 import { ReverseProxy } from '../server/proxy.js'
@@ -16,8 +18,11 @@ const LOOP_MESSAGE = 'The origin leads back to this gate. Point origin at the si
 
 /** The proxy as a process: its log, its messages, its reloads and its signals. */
 export class Service {
-  /** Whether decisions go to the log. */
-  logging = true
+  /** Which decisions may go to the log. Undefined: nothing does. */
+  logs: ((decision: Decision) => boolean) | undefined = () => true
+  /** Set once started, if there is an admin listener. */
+  adminUrl: string | undefined
+  private live: LiveState | undefined
   private loaded: Loaded
   private readonly log: DecisionLog
   private readonly proxy: ReverseProxy
@@ -30,7 +35,10 @@ export class Service {
     this.loaded = loadProxyConfig(sources)
     this.log = new DecisionLog(this.loaded.config.log, warn)
     this.proxy = new ReverseProxy(this.loaded.config, {
-      finished: (decision, status, bytes) => this.logging && this.log.decision(decision, status, bytes),
+      finished: (decision, status, bytes) => {
+        this.live?.record(decision, status, bytes)
+        if (this.logs?.(decision)) this.log.decision(decision, status, bytes)
+      },
       originFailed: (error, origin) =>
         warnSparingly('origin', `The origin${origin ? ` ${origin.href}` : ''} failed: ${reasonFor(error)}`),
       faulted: (error) => warnSparingly('fault', `A request failed inside the gate: ${error.stack}`),
@@ -42,7 +50,7 @@ export class Service {
     this.proxy.gates.forEachGate((gate) => {
       gate.on('warning', (message) => warn(inert(message)))
       gate.on('shared', noteSharedAddress).on('fetched', (site, failures) => {
-        if (this.logging) this.log.policy(site.policy)
+        if (this.logs) this.log.policy(site.policy)
         if (this.started) noteFailures(site, failures)
       })
     })
@@ -53,15 +61,30 @@ export class Service {
     process.on('SIGHUP', () => this.reload())
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void this.stop())
     this.watchFiles()
+    if (this.loaded.config.admin.listen) await this.startAdmin()
     const url = await this.proxy.listen()
     this.proxy.gate.verifier.start()
     say(
       `${paint('bold', `robotgate ${VERSION}`, process.stderr)} listening on ${url} ${purposeOf(this.loaded.config)}`,
     )
+    if (this.adminUrl) say(`Dashboard at ${this.adminUrl}`)
     await this.summarise()
     if (this.hasLooped) throw new ConfigError([LOOP_MESSAGE])
     this.started = true
     return url
+  }
+
+  private async startAdmin(): Promise<void> {
+    const { LocalSource, serveAdmin } = await import('./admin.js')
+    const { gates } = this.proxy
+    const source = new LocalSource({
+      gates: () => [...gates.byName.values()],
+      gateFor: (host) => gates.forHost(host) ?? gates.first,
+      logDropped: () => this.log.dropped,
+      isReady: () => this.started && !this.stopping,
+    })
+    this.live = source.live
+    this.adminUrl = await serveAdmin(source, () => this.loaded.config.admin)
   }
 
   private watchFiles(): void {
@@ -93,6 +116,8 @@ export class Service {
     if (!isDeepStrictEqual(next.config.log, log)) this.log.reopen(next.config.log)
     for (const key of keysThatNeedRestart(this.loaded.config, next.config))
       warn(`A change to ${key} takes a restart.`)
+    if (!isDeepStrictEqual(next.config.admin.listen, this.loaded.config.admin.listen))
+      warn('A change to admin.listen takes a restart.')
     this.proxy.reconfigure(next.config)
     this.loaded = next
     this.watchFiles()

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { adminSection } from './admin.js'
 import { agentSchema } from './agent.js'
 import { agentPattern } from './agent-pattern.js'
 import { deployment } from './deployment.js'
@@ -114,6 +115,7 @@ const settings = z.strictObject({
   }),
   dns: list(dnsServer).describe("Servers for verifying crawlers. Default: the system's."),
   stateDir: z.string().optional().describe('A folder for cached lists. Default: the XDG state folder.'),
+  admin: adminSection,
   log: section({
     decisions: oneOf(['none', 'refused', 'bots', 'all'])
       .prefault('bots')

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto'
-import { closeSync, openSync } from 'node:fs'
 import pino from 'pino'
 import { ConfigError } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
@@ -13,16 +12,15 @@ import {
   type PolicyRecord,
   policyRecord,
 } from './log-record.js'
-import { LogSink } from './log-sink.js'
+import { LogSink, type Output, outputTo } from './log-sink.js'
 import { readableLine } from './terminal.js'
 
 const DAY_MS = 86_400_000
-/** The log holds addresses, so it is not for every user of the machine. */
-const FILE_MODE = 0o640
+const COMPLAINT_GAP_MS = 60_000
 
-function assertWritable(file: string): void {
+function openOutput(file: string | undefined): Output {
   try {
-    closeSync(openSync(file, 'a', FILE_MODE))
+    return outputTo(file)
   } catch (error) {
     throw new ConfigError([`log.file: cannot be written: ${(error as Error).message}`])
   }
@@ -30,9 +28,18 @@ function assertWritable(file: string): void {
 
 /** JSON lines, or readable ones on a terminal. */
 export class DecisionLog {
+  /** Lines that were lost since the start. Each leaves a gap in `seq`. */
+  dropped = 0
+  private droppedWhenTold = 0
+  private toldAt = Number.NEGATIVE_INFINITY
   private sink: LogSink
+  /** Changes when the log may have lost its policy records: in a new file, or after dropped lines. */
+  private stretch = 0
   private seq = 0
-  private readonly policies = new WeakMap<SitePolicy, { firstSeen: number; writtenAt: number; to: LogSink }>()
+  private readonly policies = new WeakMap<
+    SitePolicy,
+    { firstSeen: number; writtenAt: number; stretch: number }
+  >()
   private readonly logger = pino(
     {
       base: { v: LOG_VERSION, instance: randomBytes(6).toString('hex') },
@@ -61,9 +68,9 @@ export class DecisionLog {
     if (this.settings.decisions === 'none' || this.isReadable) return
     const now = Date.now()
     const known = this.policies.get(policy)
-    if (known?.to === this.sink && now - known.writtenAt < DAY_MS) return
+    if (known?.stretch === this.stretch && now - known.writtenAt < DAY_MS) return
     const firstSeen = known?.firstSeen ?? now
-    this.policies.set(policy, { firstSeen, writtenAt: now, to: this.sink })
+    this.policies.set(policy, { firstSeen, writtenAt: now, stretch: this.stretch })
     this.write(policyRecord(policy, firstSeen))
   }
 
@@ -77,8 +84,9 @@ export class DecisionLog {
     this.settings = settings
   }
 
-  close(): Promise<void> {
-    return this.sink.close()
+  async close(): Promise<void> {
+    await this.sink.close()
+    if (this.dropped > this.droppedWhenTold) this.warn(`Lines dropped from the log in all: ${this.dropped}`)
   }
 
   private get isReadable(): boolean {
@@ -86,8 +94,17 @@ export class DecisionLog {
   }
 
   private open({ file }: Config['log']): LogSink {
-    if (file !== undefined) assertWritable(file)
-    return new LogSink(file, this.warn)
+    this.stretch++
+    return new LogSink(openOutput(file), {
+      dropped: (lines, reason) => {
+        this.dropped += lines
+        if (performance.now() - this.toldAt < COMPLAINT_GAP_MS) return
+        this.toldAt = performance.now()
+        this.droppedWhenTold = this.dropped
+        this.warn(`The log cannot be written: ${reason}. Lines dropped so far: ${this.dropped}`)
+      },
+      recovered: () => this.stretch++,
+    })
   }
 
   private write(record: DecisionRecord | PolicyRecord): void {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { isAi, isCrawler, type Kind } from '../config/kinds.js'
 import type { Config } from '../config/schema.js'
 import type { Action, Decision, Identity } from '../gate/decision.js'
@@ -25,6 +26,10 @@ export interface DecisionRecord {
   rule: string | undefined
   reasons: readonly string[]
   suspect: true | undefined
+  /** An unlisted crawler sent credentials, so `*` did not bind it. */
+  authorized: true | undefined
+  /** The limits that it was counted against. */
+  pace: string | undefined
   terms: Terms | undefined
   policy: string | undefined
   status: number
@@ -37,6 +42,8 @@ export interface PolicyRecord {
   firstSeen: string
   /** Each file's text, by name. */
   files: Record<string, string>
+  /** The exact bytes of any file that is not UTF-8. */
+  base64?: Record<string, string>
 }
 
 const CREDENTIAL_KEY =
@@ -56,7 +63,7 @@ function maskPair(pair: string, keepValues: boolean): string {
 }
 
 /** Only a crawler's query keeps its values. Anybody else's URL, an assistant's too, is some person's. */
-function loggedPath(target: string, kind: Kind): string {
+export function loggedPath(target: string, kind: Kind): string {
   const [sent = ''] = splitTarget(target).rest.split('#', 1)
   const queryAt = sent.indexOf('?') + 1
   if (queryAt === 0) return sent
@@ -65,10 +72,19 @@ function loggedPath(target: string, kind: Kind): string {
   return sent.slice(0, queryAt) + pairs.map((pair) => maskPair(pair, keepValues)).join('&')
 }
 
+/** Crawlers and AI agents. What anybody else asks for is private. */
+export const isBot = (kind: Kind): boolean => isCrawler(kind) || isAi(kind)
+
 export function isLogged(level: Config['log']['decisions'], { action, client, suspect }: Decision): boolean {
   if (level === 'all' || level === 'none') return level === 'all'
-  return action !== 'allow' || (level === 'bots' && (suspect || isCrawler(client.kind) || isAi(client.kind)))
+  return action !== 'allow' || (level === 'bots' && (suspect || isBot(client.kind)))
 }
+
+/** Such as `10/1s burst 20`. */
+export const paceOf = ({ budgets }: Decision): string | undefined =>
+  budgets
+    .map(({ limit: { rate, burst } }) => `${rate.count}/${rate.periodMs / 1000}s burst ${burst}`)
+    .join(', ') || undefined
 
 export function decisionRecord(decision: Decision, status: number, bytes: number): DecisionRecord {
   const { request, client } = decision
@@ -90,6 +106,8 @@ export function decisionRecord(decision: Decision, status: number, bytes: number
     rule: decision.rule,
     reasons: decision.reasons,
     suspect: decision.suspect || undefined,
+    authorized: (client.kind === 'crawler' && !client.entry && !!request.headers.authorization) || undefined,
+    pace: paceOf(decision),
     terms: decision.terms && Object.keys(decision.terms).length > 0 ? decision.terms : undefined,
     policy: decision.policy?.hash,
     status,
@@ -97,9 +115,18 @@ export function decisionRecord(decision: Decision, status: number, bytes: number
   }
 }
 
-export const policyRecord = ({ hash, files }: SitePolicy, firstSeen: number): PolicyRecord => ({
-  type: 'policy',
-  policy: hash,
-  firstSeen: new Date(firstSeen).toISOString(),
-  files: Object.fromEntries(foundIn(files).map(({ name, bytes }) => [name, bytes.toString()])),
-})
+export const textsOf = ({ files }: SitePolicy): Record<string, string> =>
+  Object.fromEntries(foundIn(files).map(({ name, bytes }) => [name, bytes.toString()]))
+
+export function policyRecord(policy: SitePolicy, firstSeen: number): PolicyRecord {
+  const exact = foundIn(policy.files)
+    .filter(({ bytes }) => !isUtf8(bytes))
+    .map(({ name, bytes }) => [name, bytes.toString('base64')])
+  return {
+    type: 'policy',
+    policy: policy.hash,
+    firstSeen: new Date(firstSeen).toISOString(),
+    files: textsOf(policy),
+    ...(exact.length > 0 && { base64: Object.fromEntries(exact) }),
+  }
+}

@@ -13,7 +13,7 @@ const ACTION_STYLES: Record<Action, Style> = {
 
 /** Outside text, with the characters that could drive a terminal or reorder a line spelled out. */
 export const inert = (text: string): string =>
-  text.replace(/[\p{Cc}\p{Cf}]/gu, (character) =>
+  text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
     character === '\t' ? ' ' : `\\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`,
   )
 

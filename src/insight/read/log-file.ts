@@ -1,0 +1,104 @@
+import { createHash, type Hash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { ConfigError } from '../../config/problems.js'
+import { inert, shortened } from '../terminal.js'
+import { readCombined } from './combined.js'
+import { type Entry, NO_USER_AGENT, UNKNOWN_FORMAT, type Unreadable } from './entry.js'
+import { type Fields, readJsonAccess } from './json-access.js'
+import { linesOf, unpacked } from './lines.js'
+import { isOwnLine, type OwnLogObserver, readOwnLine } from './own-log.js'
+
+export const STANDARD_INPUT = '-'
+/** After this many requests with no User-Agent at all, the rest of the file will have none either. */
+const ENOUGH_TO_TELL = 10_000
+
+export interface SkippedLine {
+  readonly file: string
+  readonly line: number
+  readonly reason: Unreadable
+  readonly text: string
+}
+
+export const describeSkipped = ({ file, line, reason, text }: SkippedLine): string =>
+  inert(`${file}, line ${line} (${reason}): ${text}`)
+
+function readLine(line: string, observer: OwnLogObserver): Entry | Unreadable | undefined {
+  if (!line.startsWith('{')) return readCombined(line)
+  let fields: Fields
+  try {
+    fields = JSON.parse(line)
+  } catch {
+    return `${UNKNOWN_FORMAT}, or cut short`
+  }
+  return isOwnLine(fields) ? readOwnLine(fields, observer) : readJsonAccess(fields)
+}
+
+/** One input, and what reading it has found so far. Each line may be in any of the formats. */
+export class LogFile {
+  readonly name: string
+  bytesRead = 0
+  requests = 0
+  skipped = 0
+  firstSkipped: SkippedLine | undefined
+  private lines = 0
+  private withoutAgent = 0
+  private hasAgents = false
+  private readonly hash: Hash | undefined
+
+  constructor(
+    private readonly path: string,
+    private readonly observer: OwnLogObserver,
+    hashed: boolean,
+  ) {
+    this.name = path === STANDARD_INPUT ? 'standard input' : path
+    this.hash = hashed ? createHash('sha256') : undefined
+  }
+
+  /** Of the bytes as they are stored. */
+  get sha256(): string | undefined {
+    return this.hash?.copy().digest('hex')
+  }
+
+  /** The requests in the order of the file, some hundreds at a time. */
+  async *batches(): AsyncGenerator<Entry[], undefined> {
+    try {
+      for await (const lines of linesOf(unpacked(this.chunks()))) {
+        const entries: Entry[] = []
+        for (const line of lines) this.take(line.trim(), entries)
+        if (!this.hasAgents && this.withoutAgent >= ENOUGH_TO_TELL) break
+        if (entries.length > 0) yield entries
+      }
+    } catch (error) {
+      throw new ConfigError([inert(`Cannot read ${this.name}: ${(error as Error).message}`)])
+    }
+    if (this.hasAgents || this.withoutAgent === 0) return
+    throw new ConfigError([
+      `${inert(this.name)} has no User-Agent field, so crawlers cannot be told from people.`,
+      'nginx and Apache: log in the "combined" format. Traefik: set accessLog.fields.headers.names.User-Agent to keep.',
+    ])
+  }
+
+  private async *chunks(): AsyncGenerator<Buffer> {
+    for await (const chunk of this.path === STANDARD_INPUT ? process.stdin : createReadStream(this.path)) {
+      this.bytesRead += chunk.length
+      this.hash?.update(chunk)
+      yield chunk
+    }
+  }
+
+  private take(line: string, entries: Entry[]): void {
+    this.lines++
+    const entry = line ? readLine(line, this.observer) : undefined
+    if (entry === undefined) return
+    if (typeof entry === 'string') {
+      this.skipped++
+      if (entry === NO_USER_AGENT) this.withoutAgent++
+      this.firstSkipped ??= { file: this.name, line: this.lines, reason: entry, text: shortened(line, 200) }
+      return
+    }
+    this.requests++
+    if (entry.userAgent || entry.recorded) this.hasAgents = true
+    else this.withoutAgent++
+    entries.push(entry)
+  }
+}
