@@ -5,12 +5,12 @@ export type { Kind } from './config/kinds.js'
 export { ConfigError } from './config/problems.js'
 export {
   createGate,
-  type GateOptions,
   type GateRequest,
   type RobotGate,
   type Verdict,
 } from './gate/create-gate.js'
 export type { Action, Identity, Reply } from './gate/decision.js'
+export type { GateOptions, SiteOptions } from './gate/options.js'
 export { parseRobots, type RobotsCheck, type RobotsFile } from './robots/robots-file.js'
 
 export interface Classification {

@@ -52,10 +52,12 @@ export class AddressResolver {
     this.forwardingHeaders = FORWARDING_HEADERS.concat(this.clientHeader ?? [])
   }
 
+  trusts(socketAddress: string | undefined): boolean {
+    return this.trusted.has(this.peerAt(socketAddress))
+  }
+
   resolve(socketAddress: string | undefined, headers: IncomingHttpHeaders): ClientAddress {
-    // Behind a proxy every request has the same peer.
-    if (socketAddress !== this.lastPeer.text) this.lastPeer = parseAddress(socketAddress ?? '') ?? NO_ADDRESS
-    const peer = this.lastPeer
+    const peer = this.peerAt(socketAddress)
     const peerIsTrusted = this.trusted.has(peer)
     const { address, relayed } = peerIsTrusted
       ? this.behind(peer, headers)
@@ -70,6 +72,12 @@ export class AddressResolver {
       relayed,
       hiddenBy: isProxy ? undefined : network,
     }
+  }
+
+  private peerAt(socketAddress: string | undefined): Address {
+    // Behind a proxy every request has the same peer.
+    if (socketAddress !== this.lastPeer.text) this.lastPeer = parseAddress(socketAddress ?? '') ?? NO_ADDRESS
+    return this.lastPeer
   }
 
   private sharedNetworkOf(address: Address): SharedNetwork | undefined {

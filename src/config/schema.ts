@@ -129,6 +129,8 @@ export const configSchema = settings.extend({ sites: sitesSchema(settings) })
 /** Once loaded, each site has a whole config of its own. */
 export interface Config extends z.output<typeof settings> {
   sites: Record<string, Config>
+  /** Only for a gate inside an application: the robots files that it gave as text, by name. */
+  inProcess?: { readonly texts: Readonly<Record<string, string>> | undefined }
 }
 
 /** A config that can relay. */

@@ -1,13 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import type { Kind } from '../config/kinds.js'
-import { configFrom } from '../config/load.js'
-import type { Config } from '../config/schema.js'
-import { sourceFor } from '../policy/sources.js'
-import type { Action, Identity, Reply } from './decision.js'
-import { Gate } from './gate.js'
-
-/** The keys of the YAML file, written as they are there. `origin` or `robots` is required. */
-export type GateOptions = { [Key in keyof Config]?: unknown }
+import { splitTarget } from '../robots/target.js'
+import type { Action, Decision, Identity, Reply } from './decision.js'
+import { configInProcess, openGates } from './open-gates.js'
+import type { GateOptions } from './options.js'
+import { UNKNOWN_SITE } from './replies.js'
 
 export interface GateRequest {
   /** Default: GET. */
@@ -27,37 +24,39 @@ export interface Verdict {
   kind: Kind
   name: string | undefined
   identity: Identity
-  /** Send this instead of handling the request. It is a refusal, or one of the robots files. */
+  /** It claims to be a person's browser and does not behave like one. */
+  suspect: boolean
+  /** Send this instead of handling the request. It is a refusal, a challenge or one of the robots files. */
   response: Reply | undefined
 }
 
 export interface RobotGate {
   decide(request: GateRequest): Promise<Verdict>
-  /** Stops refreshing the crawlers' address lists. They keep no process alive. */
+  /** Stops refreshing the crawlers' address lists, and lets go of the store. */
   close(): void
 }
 
+export function verdictOf({ action, rule, client, identity, suspect, reply }: Decision): Verdict {
+  return { action, rule, kind: client.kind, name: client.name, identity, suspect, response: reply }
+}
+
 /**
- * The gate's decision without its proxy. Throws a ConfigError that lists every mistake in `options`.
+ * The gate's decision without its proxy. Throws a ConfigError that lists the mistakes in `options`.
  *
  * @example
  * const gate = createGate({ robots: './public' })
  * const { action, rule } = await gate.decide({ url: '/private/', headers: { 'user-agent': 'GPTBot/1.4' } })
  */
 export function createGate(options: GateOptions): RobotGate {
-  const config = configFrom(options)
-  const gate = new Gate(config, sourceFor(config))
-  gate.verifier.start()
+  const gates = openGates(configInProcess(options))
   return {
-    close: () => gate.verifier.close(),
+    close: () => gates.close(),
     async decide({ method = 'GET', url, headers, address }) {
-      const { action, rule, client, identity, reply } = await gate.decide({
-        method,
-        target: url,
-        headers,
-        peer: address,
-      })
-      return { action, rule, kind: client.kind, name: client.name, identity, response: reply }
+      const gate = gates.forHost(headers.host ?? splitTarget(url).authority)
+      if (gate) return verdictOf(await gate.decide({ method, target: url, headers, peer: address }))
+      const { kind, name } = gates.first.rulebook.visitor(headers['user-agent'] ?? '').client
+      const identity = 'unverified'
+      return { action: 'deny', rule: 'sites', kind, name, identity, suspect: false, response: UNKNOWN_SITE }
     },
   }
 }

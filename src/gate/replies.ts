@@ -35,6 +35,8 @@ export const BAD_HOST = plainReply(
   },
 )
 
+export const UNKNOWN_SITE = plainReply(421, Buffer.from('No site is set up here for that host.\n'))
+
 export function refusal({ status, message }: Config['refusal'], kind: Kind, rule: string): Reply {
   const body = message === undefined ? (isAi(kind) ? AI_REFUSAL : REFUSAL) : Buffer.from(message)
   return plainReply(status, body, {

@@ -7,8 +7,9 @@ export const DEFAULT_SITE = ''
 /** Each site's config by name. The top level is a site if it says where its files are, or if there is no other. */
 export function siteConfigs(config: Config): Map<string, Config> {
   const named = Object.entries(config.sites)
-  const isSite =
-    named.length === 0 || config.origin !== undefined || (config.forwardAuth && config.robots !== undefined)
+  const { origin, robots, forwardAuth, inProcess } = config
+  const needsNoOrigin = (forwardAuth || inProcess) && (robots ?? inProcess?.texts) !== undefined
+  const isSite = named.length === 0 || origin !== undefined || needsNoOrigin
   return new Map(isSite ? [[DEFAULT_SITE, config], ...named] : named)
 }
 

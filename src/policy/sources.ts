@@ -4,7 +4,7 @@ import type { Config } from '../config/schema.js'
 import { diskSource } from './disk-source.js'
 import { httpSource } from './http-source.js'
 import { connectorFor } from './origin-socket.js'
-import type { Source } from './source.js'
+import { NO_BODY, type Source } from './source.js'
 
 function originSource(origin: Origin, config: Config): Source {
   const connect = connectorFor(origin, config)
@@ -28,9 +28,19 @@ function urlSource(location: string, { timeouts }: Config, follow: boolean): Sou
   })
 }
 
+const textSource = (texts: Readonly<Record<string, string>>): Source => ({
+  label: 'the robots option',
+  perHost: false,
+  async fetch(path) {
+    const text = texts[path.slice(1)]
+    return text === undefined ? { status: 404, body: NO_BODY } : { status: 200, body: Buffer.from(text) }
+  },
+})
+
 /** Where a gate with this config reads the site's files. */
 export function sourceFor(config: Config): Source {
-  const { robots, origin } = config
+  const { robots, origin, inProcess } = config
+  if (inProcess?.texts) return textSource(inProcess.texts)
   if (robots !== undefined) return isUrl(robots) ? urlSource(robots, config, false) : diskSource(robots)
   if (origin) return originSource(origin, config)
   throw new ConfigError(['set origin or robots, to say where the robots files are'])

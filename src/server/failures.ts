@@ -9,7 +9,6 @@ const failure = (status: number, text: string, headers?: Record<string, string>)
 
 export const AMBIGUOUS = failure(400, 'The only Transfer-Encoding accepted is chunked, in HTTP/1.1.', CLOSE)
 export const REQUEST_TIMEOUT = failure(408, 'The request took too long to arrive.', CLOSE)
-export const UNKNOWN_SITE = failure(421, 'No site is set up here for that host.')
 export const INTERNAL_ERROR = failure(500, 'The gate failed to handle this request.')
 export const BAD_GATEWAY = failure(502, 'Bad gateway: the site is not answering.')
 export const GATEWAY_TIMEOUT = failure(504, 'Gateway timeout: the site took too long to answer.')

@@ -1,7 +1,7 @@
 // Header lists are flat arrays of names and values, which keeps their case, order and repeats.
 import type { IncomingMessage } from 'node:http'
-import type { Decision, PageCheck } from '../gate/decision.js'
-import { readableCodings } from '../policy/decompress.js'
+import { addLabels, askForReadablePage, isLabel, pairsOf } from '../gate/app-headers.js'
+import type { Decision } from '../gate/decision.js'
 import { readTarget } from '../robots/target.js'
 import { fieldOf, isChunked, isEncrypted, speaksHttp11 } from './framing.js'
 
@@ -20,7 +20,6 @@ const HOP_BY_HOP: ReadonlySet<string> = new Set([
 /** If a Connection token could remove these, we and the origin would read one message two ways. */
 const INDISPENSABLE: ReadonlySet<string> = new Set(['content-length', 'transfer-encoding', 'host'])
 // CGI-style servers read `_` as `-`.
-const SET_BY_US = /^x(?:-forwarded-for$|[-_]robotgate[-_])/
 const BELIEVED_BY_APPS = /^(?:x[-_]forwarded[-_]host|forwarded|x[-_]real[-_]ip)$/
 /** Every name above starts with one of these, which spares most fields a closer look. */
 const DROPPED_INITIALS = Array.from({ length: 128 }, (_, code) =>
@@ -33,8 +32,8 @@ const BODILESS_METHODS: ReadonlySet<string> = new Set(['GET', 'HEAD', 'DELETE', 
 
 type Drop = (lowerCaseName: string) => boolean
 
-const fromInside: Drop = (name) => SET_BY_US.test(name)
-const fromOutside: Drop = (name) => SET_BY_US.test(name) || BELIEVED_BY_APPS.test(name)
+const fromInside: Drop = (name) => name === 'x-forwarded-for' || isLabel(name)
+const fromOutside: Drop = (name) => fromInside(name) || BELIEVED_BY_APPS.test(name)
 const dropFor = ({ from }: Decision): Drop => (from.peerIsInternal ? fromInside : fromOutside)
 
 /** The message's headers, less the hop-by-hop ones and any that `drop` picks. */
@@ -67,25 +66,16 @@ function moveLengthLast(headers: string[]): void {
   if (at !== -1) headers.push(...headers.splice(at, 2))
 }
 
-/** Asks for a page in a form whose head the gate can read. */
-function askForReadablePage(sent: string[], { keepsRange }: PageCheck): void {
-  for (let at = sent.length - 2; at >= 0; at -= 2) {
-    const name = (sent[at] as string).toLowerCase()
-    if (name === 'accept-encoding') sent[at + 1] = readableCodings(sent[at + 1] as string)
-    else if (!keepsRange && (name === 'range' || name === 'if-range')) sent.splice(at, 2)
-  }
-}
-
 export function headersForOrigin(
   request: IncomingMessage,
   decision: Decision,
   defaultHost: string,
 ): string[] {
-  const { from, client, identity } = decision
+  const { from } = decision
   const { headers, method = '' } = request
   const chunked = isChunked(request)
   const sent = endToEnd(request, chunked, dropFor(decision))
-  if (decision.page?.binding && decision.enforced) askForReadablePage(sent, decision.page)
+  askForReadablePage(sent, decision)
   if (headers.host === undefined) {
     sent.unshift('Host', readTarget(decision.request.target).authority ?? defaultHost)
   }
@@ -98,11 +88,7 @@ export function headersForOrigin(
   if (headers['x-forwarded-proto'] === undefined || indexOfField(sent, 'x-forwarded-proto') === -1) {
     sent.push('X-Forwarded-Proto', isEncrypted(request) ? 'https' : 'http')
   }
-  sent.push('X-Robotgate-Kind', client.kind)
-  if (client.name) sent.push('X-Robotgate-Name', client.name)
-  sent.push('X-Robotgate-Identity', identity)
-  if (decision.suspect) sent.push('X-Robotgate-Suspect', decision.reasons.join(', '))
-  return sent
+  return addLabels(sent, decision)
 }
 
 /** Some servers merge trailers into the headers, so what a header may not say a trailer may not either. */
@@ -140,8 +126,3 @@ export function rawHead(
   const fields = headers.map((text, index) => text + (index % 2 === 0 ? ': ' : '\r\n')).join('')
   return Buffer.from(`HTTP/1.1 ${status} ${reason}\r\n${fields}\r\n`, 'latin1')
 }
-
-export const pairsOf = (flat: readonly string[]): [string, string][] =>
-  flat.flatMap((name, index): [string, string][] =>
-    index % 2 === 0 ? [[name, flat[index + 1] as string]] : [],
-  )

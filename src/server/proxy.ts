@@ -6,12 +6,13 @@ import type { Config } from '../config/schema.js'
 import type { Decision, RequestFacts } from '../gate/decision.js'
 import type { Gate, GateEnvironment } from '../gate/gate.js'
 import { GateSet } from '../gate/gate-set.js'
+import { UNKNOWN_SITE } from '../gate/replies.js'
 import { siteFor } from '../gate/site-map.js'
 import { FETCH_HEADER, FETCH_MARK } from '../policy/http-source.js'
 import { splitTarget } from '../robots/target.js'
 import { bind, clearStaleSocket, readCertificate } from './bind.js'
 import { Exchange } from './exchange.js'
-import { AMBIGUOUS, LOOP, UNKNOWN_SITE } from './failures.js'
+import { AMBIGUOUS, LOOP } from './failures.js'
 import { answerFor, checkedRequest } from './forward-auth.js'
 import { isAmbiguous, isEncrypted } from './framing.js'
 import { createListener, type GateRequest } from './listener.js'
@@ -153,7 +154,8 @@ export class ReverseProxy {
         .catch((error) => responder.abandon(error))
     } else if (route) new Exchange(request, responder, decision, route).start()
     else {
-      responder.reply(answerFor(decision, site.config, request, request.originalUrl))
+      responder.reply(answerFor(decision, site.gate, request.originalUrl))
+      if (decision.request.rehearsal) return
       // The front proxy never tells us what the origin answered.
       this.observer.finished(decision, decision.reply?.status ?? 0, decision.reply?.body.length ?? 0)
     }

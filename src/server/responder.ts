@@ -1,11 +1,12 @@
 import type { IncomingMessage, InformationEvent, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
 import type { Config } from '../config/schema.js'
+import { pairsOf } from '../gate/app-headers.js'
 import type { Reply } from '../gate/decision.js'
 import { batched } from './batch.js'
 import { INTERNAL_ERROR } from './failures.js'
 import { hasBody, isEncrypted, speaksHttp11 } from './framing.js'
-import { headersForClient, NOTHING, pairsOf, rawHead } from './headers.js'
+import { headersForClient, NOTHING, rawHead } from './headers.js'
 import type { ExchangeObserver } from './route.js'
 
 /** nginx's status for a client that left before it was answered. */
