@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import type { ClientAddress } from '../clients/client-address.js'
 import { type Identification, Verifier } from '../clients/verify/verifier.js'
 import type { Config } from '../config/schema.js'
-import { type Budget, Pacer } from '../limits/pacer.js'
+import { type Budget, type Overdraft, Pacer } from '../limits/pacer.js'
 import type { Site } from '../policy/site.js'
 import type { MissingFile } from '../policy/site-file.js'
 import type { SitePolicy } from '../policy/site-policy.js'
@@ -15,16 +15,24 @@ import { statePage } from '../policy/usage/page-statement.js'
 import { refusalIn } from '../policy/usage/statement.js'
 import { termsHeaders } from '../policy/usage/terms.js'
 import { readTarget } from '../robots/target.js'
+import type { AskOrigin } from './challenge/ask-origin.js'
+import { Keyring } from './challenge/keyring.js'
+import { Checkpoint, type CheckpointEnvironment, type Hurdle } from './checkpoint.js'
 import { conclude, type Decision, type RequestFacts, refuse } from './decision.js'
 import { Hearing } from './hearing.js'
 import { requestHost } from './host.js'
 import { BAD_HOST, tooFast } from './replies.js'
 import { Rulebook } from './rulebook.js'
+import { Scorer } from './suspects/scorer.js'
 
 export interface GateEnvironment {
   /** Milliseconds, never running backwards. */
   readonly clock?: () => number
+  /** Milliseconds since 1970, for passes, which outlive the process. */
+  readonly now?: () => number
   readonly verifier?: Verifier
+  /** For `challenge.signedIn`. Default: a request to the config's origin. */
+  readonly askOrigin?: AskOrigin
 }
 
 export interface ResponseFacts {
@@ -53,9 +61,16 @@ export class Gate extends EventEmitter<GateEvents> {
   private readonly clock: () => number
   private sites: SiteTable
   private readonly pacer = new Pacer()
+  private readonly scorer: Scorer
+  private checkpoint: Checkpoint
+  private readonly forCheckpoint: CheckpointEnvironment
   private readonly sharedSeen = new Set<string>()
 
-  constructor(config: Config, source: Source, { clock, verifier }: GateEnvironment = {}) {
+  constructor(
+    config: Config,
+    source: Source,
+    { clock, now = Date.now, verifier, askOrigin }: GateEnvironment = {},
+  ) {
     super()
     this.clock = clock ?? (() => performance.now())
     // On the next tick, so that a warning about the first config finds its listener.
@@ -63,11 +78,17 @@ export class Gate extends EventEmitter<GateEvents> {
     this.verifier = verifier ?? new Verifier({ warn })
     this.rulebook = new Rulebook(config, this.verifier)
     this.sites = this.tableFor(source)
+    this.scorer = new Scorer(this.verifier, this.clock)
+    const spend = this.spend.bind(this)
+    this.forCheckpoint = { clock: this.clock, now, warn, spend, askOrigin, keyring: new Keyring(warn) }
+    this.checkpoint = new Checkpoint(config, this.forCheckpoint)
   }
 
   /** Budgets carry over, and so do the copies of the files. */
   reconfigure(config: Config, source: Source): void {
+    const checkpoint = new Checkpoint(config, this.forCheckpoint)
     this.rulebook = new Rulebook(config, this.verifier)
+    this.checkpoint = checkpoint
     if (source.perHost === this.sites.source.perHost) this.sites.switchTo(source)
     else this.sites = this.tableFor(source)
   }
@@ -87,7 +108,7 @@ export class Gate extends EventEmitter<GateEvents> {
     return this.sites.heldPolicies()
   }
 
-  /** Returns a promise only when it has to wait for a site's files. */
+  /** Returns a promise only when it has to wait for a site's files, or to ask whether somebody is signed in. */
   decide(request: RequestFacts): Decision | Promise<Decision> {
     const { rulebook } = this
     const { headers } = request
@@ -102,6 +123,7 @@ export class Gate extends EventEmitter<GateEvents> {
       conclude(decision, 'deny', 'host', BAD_HOST)
       return decision
     }
+    if (this.checkpoint.takeAnswer(decision, target)) return decision
     const site = this.siteFor(host, headers['x-forwarded-proto'] === 'https')
     decision.policy = site?.policy
     const visitor = found.client === claimed.client ? claimed : rulebook.visitorAs(found.client, userAgent)
@@ -138,18 +160,49 @@ export class Gate extends EventEmitter<GateEvents> {
     return decision.enforced ? [...statementHeaders, ...termsHeaders(terms)] : NONE
   }
 
-  private finish(decision: Decision, hearing: Hearing): Decision {
+  private finish(decision: Decision, hearing: Hearing): Decision | Promise<Decision> {
     if (hearing.asksForRobotsFile && (hearing.serveRobotsFile() || hearing.byConfig())) return decision
     if (hearing.byFiles()) return decision
+    const { visitor, target } = hearing
+    if (visitor.guise) this.scorer.score(decision, visitor.guise, target)
     decision.budgets = hearing.budgets()
+    const hurdle = this.checkpoint.hurdleFor(decision, target)
+    if (hurdle) return this.attempt(decision, hurdle)
     this.charge(decision, decision.budgets)
     return decision
   }
 
+  /** The origin is asked who is signed in only about those who would otherwise be turned away. */
+  private attempt(decision: Decision, hurdle: Hurdle): Decision | Promise<Decision> {
+    const { checkpoint } = this
+    const ordinary = decision.budgets
+    decision.budgets = [...ordinary, ...hurdle.budgets]
+    const overdraft = hurdle.barred ? undefined : this.spendFor(decision, decision.budgets)
+    if (!hurdle.barred && !overdraft) return decision
+    const settle = (isSignedIn: boolean): Decision => {
+      if (isSignedIn) {
+        decision.budgets = ordinary
+        decision.reasons = [...decision.reasons, 'signed-in']
+        this.charge(decision, ordinary)
+      } else checkpoint.turnAway(decision, hurdle, overdraft)
+      return decision
+    }
+    const isSignedIn = checkpoint.isSignedIn(decision)
+    return isSignedIn instanceof Promise ? isSignedIn.then(settle) : settle(isSignedIn)
+  }
+
   private charge(decision: Decision, budgets: readonly Budget[]): boolean {
-    const overdraft =
-      budgets.length > 0 && !decision.request.rehearsal && this.pacer.take(budgets, this.clock())
+    const overdraft = this.spendFor(decision, budgets)
     return overdraft ? conclude(decision, 'limit', overdraft.limit.rule, tooFast(overdraft)) : false
+  }
+
+  private spendFor({ request }: Decision, budgets: readonly Budget[]): Overdraft | undefined {
+    return budgets.length > 0 && !request.rehearsal ? this.spend(budgets) : undefined
+  }
+
+  /** Every rate that the gate keeps is counted here. */
+  private spend(budgets: readonly Budget[]): Overdraft | undefined {
+    return this.pacer.take(budgets, this.clock())
   }
 
   private tableFor(source: Source): SiteTable {

@@ -27,8 +27,8 @@ export class Hearing {
 
   constructor(
     private readonly decision: Decision,
-    private readonly visitor: Visitor,
-    private readonly target: Target,
+    readonly visitor: Visitor,
+    readonly target: Target,
     private readonly site: Site | undefined,
     private readonly rulebook: Rulebook,
   ) {

@@ -2,7 +2,7 @@ import { subscriberOf } from '../clients/address.js'
 import type { Classifier } from '../clients/classify.js'
 import type { Client } from '../clients/client.js'
 import type { Config } from '../config/schema.js'
-import type { Budget, Limit } from '../limits/pacer.js'
+import type { Budget, Limit, Overdraft } from '../limits/pacer.js'
 import type { Binding } from '../policy/file-rules.js'
 import { Name } from '../policy/owner-rules.js'
 import type { Decision } from './decision.js'
@@ -19,11 +19,17 @@ export interface Budgets {
 
 type Written = Config['limits']['agents'][string]
 
-function limitFrom(key: string, name: string, written: Written): Limit | undefined {
-  if (written === 'off') return undefined
+/** Unless it is written, the burst is two seconds' worth. */
+export function limitAt(rule: string, name: string, written: Exclude<Written, 'off'>): Limit {
   const { rate, burst = Math.max(SMALLEST_BURST, Math.round((2000 * rate.count) / rate.periodMs)) } = written
-  return { rule: `limits.${key}`, name, rate, burst }
+  return { rule, name, rate, burst }
 }
+
+export const limitFrom = (key: string, name: string, written: Written): Limit | undefined =>
+  written === 'off' ? undefined : limitAt(`limits.${key}`, name, written)
+
+/** Counts one request against every budget, or against none if one is spent. */
+export type Spend = (budgets: readonly Budget[]) => Overdraft | undefined
 
 function crawlDelayLimit({ client, identity }: Decision, bindings: readonly Binding[]): Limit | undefined {
   const { kind, entry } = client

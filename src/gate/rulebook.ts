@@ -9,10 +9,13 @@ import { OwnerRules, type Standing } from '../policy/owner-rules.js'
 import { Publisher } from '../policy/publish/publisher.js'
 import { presetHeaders } from '../policy/usage/terms.js'
 import { PacePlan } from './pace-plan.js'
+import { type Guise, guiseOf } from './suspects/guise.js'
 
 /** All that follows from a User-Agent alone. */
 export interface Visitor extends Standing {
   readonly client: Client
+  /** Absent for a client that is not scored. */
+  readonly guise: Guise | undefined
 }
 
 const MAX_USER_AGENTS = 20_000
@@ -70,7 +73,9 @@ export class Rulebook {
   }
 
   visitorAs(client: Client, userAgent: string): Visitor {
-    return { client, ...this.owner.standingOf(client, userAgent) }
+    const standing = this.owner.standingOf(client, userAgent)
+    const isScored = this.config.suspects !== 'off' && !standing.allowedBy
+    return { client, guise: isScored ? guiseOf(client, userAgent) : undefined, ...standing }
   }
 
   private followLists(): void {
