@@ -13,20 +13,15 @@ import { warn } from './output.js'
 
 export interface LocalGates extends LiveEnvironment {
   gateFor(host: string | undefined): Gate
-  isReady(): boolean
 }
 
 /** The gates of this process, as the admin listener sees them. */
-export class LocalSource implements AdminSource {
+export class LocalSource {
   readonly live: LiveState
 
   constructor(private readonly local: LocalGates) {
     this.live = new LiveState(local)
   }
-
-  snapshot: AdminSource['snapshot'] = async (depth) => this.live.snapshot(depth)
-
-  isReady: AdminSource['isReady'] = async () => this.local.isReady()
 
   /** A target that is a whole URL chooses the site. */
   async explain(question: Question): Promise<Explanation> {

@@ -26,11 +26,12 @@ export function configNotes(config: Config, classifier: Classifier): string[] {
 }
 
 export function keysThatNeedRestart(before: Config, after: Config): string[] {
-  const fixed = ({ listen, workers, store, tls }: Config) => ({
+  const fixed = ({ listen, workers, store, tls, admin }: Config) => ({
     listen,
     workers,
     store,
     tls: tls !== undefined,
+    'admin.listen': admin.listen,
   })
   const [was, is] = [fixed(before), fixed(after)]
   return Object.keys(was).filter(

@@ -4,8 +4,9 @@ import { SAMPLE_CHROME } from '../config/sample-browsers.js'
 import { paint, paintAction } from '../insight/terminal.js'
 import { startDemoSite } from './demo-site.js'
 import { CLAUDEBOT, CROWD_HEADER, DEMO_AGENTS, GOOGLEBOT, GPTBOT, startCrowd } from './demo-traffic.js'
+import { Instance } from './instance.js'
 import { configSources, type GlobalOptions } from './options.js'
-import { print } from './output.js'
+import { print, say, warn } from './output.js'
 import { Service } from './service.js'
 
 const USUAL_PORT = 8080
@@ -60,8 +61,9 @@ export async function demo(options: GlobalOptions): Promise<void> {
   const settings = { ...options, listen, admin, offline: true, trustProxy: 'loopback' }
   const sources = configSources(settings, await startDemoSite())
   const agents = options.config ? [] : [{ source: 'the demo', path: ['agents'], value: DEMO_AGENTS }]
-  const service = new Service({ ...sources, flags: [...(sources.flags ?? []), ...agents] })
-  service.logs = undefined
+  const flags = [...(sources.flags ?? []), ...agents]
+  const service = new Service({ ...sources, flags }, (config) => new Instance(config, { say, warn }))
+  service.serving.logs = undefined
   const url = await service.start()
   print(`\n${paint('bold', 'Some visitors come to the sample site')}`)
   await tour(url)
@@ -75,6 +77,6 @@ ${paint('bold', 'Try it yourself')}, or open ${url} in a browser
 ${paint('bold', 'Watch the dashboard')} at ${service.adminUrl}, where more visitors keep coming.
 Your own requests as a crawler appear below. Ctrl-C stops the demo.
 `)
-  service.logs = ({ request }) => request.headers[CROWD_HEADER] === undefined
+  service.serving.logs = ({ request }) => request.headers[CROWD_HEADER] === undefined
   startCrowd(url)
 }

@@ -1,90 +1,62 @@
-import { isDeepStrictEqual } from 'node:util'
 import { type ConfigSources, type Loaded, loadProxyConfig } from '../config/load.js'
 import { ConfigError } from '../config/problems.js'
-import type { Decision } from '../gate/decision.js'
-import { DecisionLog } from '../insight/decision-log.js'
-import type { LiveState } from '../insight/live/live-state.js'
-import { inert, paint } from '../insight/terminal.js'
-import { reasonFor } from '../policy/origin-socket.js'
-import { ReverseProxy } from '../server/proxy.js'
+import type { Config } from '../config/schema.js'
+import { paint } from '../insight/terminal.js'
 import { VERSION } from '../version.js'
-import { configNotes, keysThatNeedRestart } from './config-notes.js'
-import { noteFailures, noteSharedAddress, warnSparingly } from './notices.js'
+import { keysThatNeedRestart } from './config-notes.js'
+import { LOOP_MESSAGE, type Serving } from './instance.js'
 import { EXIT, say, warn } from './output.js'
-import { purposeOf, summaryOfSites } from './summary.js'
+import { purposeOf } from './summary.js'
 import { FileWatcher } from './watch.js'
 
-const LOOP_MESSAGE = 'The origin leads back to this gate. Point origin at the site itself.'
-
-/** The proxy as a process: its log, its messages, its reloads and its signals. */
-export class Service {
-  /** Which decisions may go to the log. Undefined: nothing does. */
-  logs: ((decision: Decision) => boolean) | undefined = () => true
+/** The gate as a process: its config, its messages, its reloads and its signals. */
+export class Service<Server extends Serving> {
+  readonly serving: Server
   /** Set once started, if there is an admin listener. */
   adminUrl: string | undefined
-  private live: LiveState | undefined
   private loaded: Loaded
-  private readonly log: DecisionLog
-  private readonly proxy: ReverseProxy
-  private readonly watcher = new FileWatcher(() => this.reload())
+  private readonly watcher = new FileWatcher(() => this.queueReload())
+  /** Start-up and reloads run one at a time. */
+  private changing: Promise<unknown> = Promise.resolve()
   private started = false
   private stopping = false
-  private hasLooped = false
 
-  constructor(private readonly sources: ConfigSources) {
+  constructor(
+    private readonly sources: ConfigSources,
+    servingFor: (config: Config) => Server,
+  ) {
     this.loaded = loadProxyConfig(sources)
-    this.log = new DecisionLog(this.loaded.config.log, warn)
-    this.proxy = new ReverseProxy(this.loaded.config, {
-      finished: (decision, status, bytes) => {
-        this.live?.record(decision, status, bytes)
-        if (this.logs?.(decision)) this.log.decision(decision, status, bytes)
-      },
-      originFailed: (error, origin) =>
-        warnSparingly('origin', `The origin${origin ? ` ${origin.href}` : ''} failed: ${reasonFor(error)}`),
-      faulted: (error) => warnSparingly('fault', `A request failed inside the gate: ${error.stack}`),
-      looped: () => {
-        this.hasLooped = true
-        if (this.started) warnSparingly('loop', LOOP_MESSAGE)
-      },
-    })
-    this.proxy.gates.forEachGate((gate) => {
-      gate.on('warning', (message) => warn(inert(message)))
-      gate.on('shared', noteSharedAddress).on('fetched', (site, failures) => {
-        if (this.logs) this.log.policy(site.policy)
-        if (this.started) noteFailures(site, failures)
-      })
-    })
+    this.serving = servingFor(this.loaded.config)
   }
 
   /** Resolves to its URL, once it has said what it found. */
   async start(): Promise<string> {
-    process.on('SIGHUP', () => this.reload())
+    process.on('SIGHUP', () => this.queueReload())
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void this.stop())
     this.watchFiles()
+    const listening = this.serving.listen()
+    this.changing = listening.catch(() => {})
+    const url = await listening
     if (this.loaded.config.admin.listen) await this.startAdmin()
-    const url = await this.proxy.listen()
-    this.proxy.gate.verifier.start()
-    say(
-      `${paint('bold', `robotgate ${VERSION}`, process.stderr)} listening on ${url} ${purposeOf(this.loaded.config)}`,
-    )
+    const title = paint('bold', `robotgate ${VERSION}`, process.stderr)
+    say(`${title} listening on ${url} ${purposeOf(this.loaded.config)}`)
     if (this.adminUrl) say(`Dashboard at ${this.adminUrl}`)
     await this.summarise()
-    if (this.hasLooped) throw new ConfigError([LOOP_MESSAGE])
-    this.started = true
+    await this.serving.settle()
     return url
   }
 
   private async startAdmin(): Promise<void> {
-    const { LocalSource, serveAdmin } = await import('./admin.js')
-    const { gates } = this.proxy
-    const source = new LocalSource({
-      gates: () => [...gates.byName.values()],
-      gateFor: (host) => gates.forHost(host) ?? gates.first,
-      logDropped: () => this.log.dropped,
-      isReady: () => this.started && !this.stopping,
-    })
-    this.live = source.live
-    this.adminUrl = await serveAdmin(source, () => this.loaded.config.admin)
+    const { serveAdmin } = await import('./admin.js')
+    const { serving } = this
+    this.adminUrl = await serveAdmin(
+      {
+        snapshot: (depth) => serving.snapshot(depth),
+        explain: (question) => serving.explain(question),
+        isReady: async () => this.started && !this.stopping,
+      },
+      () => this.loaded.config.admin,
+    )
   }
 
   private watchFiles(): void {
@@ -93,44 +65,37 @@ export class Service {
   }
 
   private async summarise(): Promise<void> {
-    const { warnings, config } = this.loaded
-    for (const note of [...warnings, ...configNotes(config, this.proxy.gate.rulebook.classifier)]) warn(note)
-    const summary = await summaryOfSites(this.proxy.gates)
-    if (!this.hasLooped) say(summary)
+    const { notes, summary, looped } = await this.serving.findings()
+    if (looped) throw new ConfigError([LOOP_MESSAGE])
+    this.started = true
+    for (const note of [...this.loaded.warnings, ...notes]) warn(note)
+    say(summary)
   }
 
-  private reload(): void {
-    if (this.stopping) return
-    try {
-      // First, so that logrotate gets its new file even while the config has a mistake in it.
-      this.log.reopen(this.loaded.config.log)
-      this.apply(loadProxyConfig(this.sources))
-    } catch (error) {
-      warn(`Not reloaded; the previous config stays in force.\n${(error as Error).message}`)
-    }
-    for (const policy of this.proxy.gates.policies()) this.log.policy(policy)
+  private queueReload(): void {
+    this.changing = this.changing
+      .then(() => (this.stopping ? undefined : this.reload()))
+      .catch(({ message }: Error) => warn(`Not reloaded; the previous config stays in force.\n${message}`))
   }
 
-  private apply(next: Loaded): void {
-    const { log } = this.loaded.config
-    if (!isDeepStrictEqual(next.config.log, log)) this.log.reopen(next.config.log)
+  private async reload(): Promise<void> {
+    // First, so that logrotate gets its new file even while the config has a mistake in it.
+    await this.serving.reopenLog().catch(({ message }: Error) => warn(message))
+    const next = loadProxyConfig(this.sources)
+    await this.serving.reconfigure(next.config)
     for (const key of keysThatNeedRestart(this.loaded.config, next.config))
       warn(`A change to ${key} takes a restart.`)
-    if (!isDeepStrictEqual(next.config.admin.listen, this.loaded.config.admin.listen))
-      warn('A change to admin.listen takes a restart.')
-    this.proxy.reconfigure(next.config)
     this.loaded = next
     this.watchFiles()
     say(`Reloaded ${next.file ?? 'the settings'}.`)
-    void this.summarise()
+    this.summarise().catch(({ message }: Error) => warn(message))
   }
 
   private async stop(): Promise<void> {
     // A second signal means "now".
     if (this.stopping) process.exit(EXIT.fine)
     this.stopping = true
-    await this.proxy.close()
-    await this.log.close()
+    await this.serving.close()
     process.exit(EXIT.fine)
   }
 }

@@ -1,5 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { Config } from '../config/schema.js'
+import { Pacer } from '../limits/pacer.js'
+import { pacerSharing, storeLedger } from '../limits/store.js'
 import type { SitePolicy } from '../policy/site-policy.js'
 import { sourceFor } from '../policy/sources.js'
 import { Gate, type GateEnvironment } from './gate.js'
@@ -14,6 +16,11 @@ export class GateSet extends EventEmitter<{ created: [gate: Gate] }> {
     private environment: GateEnvironment = {},
   ) {
     super()
+    const warn = (message: string): unknown => this.first.emit('warning', message)
+    const pacer =
+      environment.pacer ??
+      (config.store ? pacerSharing(storeLedger(config.store), 'The store', warn) : new Pacer())
+    this.environment = { ...environment, pacer }
     this.reconfigure(config)
   }
 
@@ -43,7 +50,7 @@ export class GateSet extends EventEmitter<{ created: [gate: Gate] }> {
     for (const { name, site, source } of sites) {
       const kept = this.byName.get(name)
       kept?.reconfigure(site, source)
-      const gate = kept ?? new Gate(site, source, this.environment)
+      const gate = kept ?? new Gate(site, source, { ...this.environment, siteName: name })
       this.environment = { ...this.environment, verifier: gate.verifier }
       gates.set(name, gate)
       if (!kept) this.emit('created', gate)
@@ -53,5 +60,6 @@ export class GateSet extends EventEmitter<{ created: [gate: Gate] }> {
 
   close(): void {
     this.first.verifier.close()
+    this.environment.pacer?.close()
   }
 }

@@ -46,6 +46,7 @@ export class Verifier {
   private readonly shelf: Shelf
   private readonly signatures: Signatures
   private dns: ReverseDns | undefined
+  private settings: VerifierSettings | undefined
   private sources: Sources | undefined
   private crawlerRanges: CrawlerRanges | undefined
   private listed: ListedNames | undefined
@@ -72,6 +73,9 @@ export class Verifier {
 
   /** At start and on each reload. Keeps what it has learnt, reads files and the cache, and asks no server. */
   configure(classifier: Classifier, settings: VerifierSettings): void {
+    // Each site of a config says the same.
+    if (classifier === this.sources?.classifier && isDeepStrictEqual(settings, this.settings)) return
+    this.settings = settings
     const { dnsTimeoutMs, now, warn } = this.environment
     if (settings.offline || !isDeepStrictEqual(this.dns?.servers, settings.dns)) {
       this.dns?.close()
