@@ -1,11 +1,13 @@
 import { configFrom } from '../../src/config/load.js'
 import { Gate } from '../../src/gate/gate.js'
 
+const EPOCH = Date.UTC(2026, 0, 1)
+
 /**
  * A gate with no sockets and a clock that stands still until `advance`. `files` maps a path to its text or
  * status, and may be changed later.
  */
-export function gateOver(files = {}, options = {}) {
+export function gateOver(files = {}, options = {}, environment = {}) {
   let now = 0
   const fetches = []
   const source = {
@@ -20,9 +22,23 @@ export function gateOver(files = {}, options = {}) {
         : { status: 200, body: Buffer.from(file) }
     },
   }
-  const gate = new Gate(configFrom({ offline: true, ...options }), source, { clock: () => now })
-  const decide = async (agent, target = '/', { method = 'GET', peer = '198.51.100.1', headers } = {}) =>
-    gate.decide({ method, target, peer, headers: { host: 'example.org', 'user-agent': agent, ...headers } })
+  const gate = new Gate(configFrom({ offline: true, ...options }), source, {
+    clock: () => now,
+    now: () => EPOCH + now,
+    ...environment,
+  })
+  const decide = async (
+    agent,
+    target = '/',
+    { method = 'GET', peer = '198.51.100.1', headers, ...facts } = {},
+  ) =>
+    gate.decide({
+      method,
+      target,
+      peer,
+      headers: { host: 'example.org', 'user-agent': agent, ...headers },
+      ...facts,
+    })
   return {
     gate,
     files,

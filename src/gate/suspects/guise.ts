@@ -5,8 +5,8 @@ import { hashText } from './hash.js'
 /** What a User-Agent leads one to expect of a client that claims to be a browser, or says nothing. */
 export interface Guise {
   readonly silent: boolean
-  /** A text browser does not. */
-  readonly loadsAssets: boolean
+  /** It loads no assets, and may send few headers. */
+  readonly isTextBrowser: boolean
   /** Over https. */
   readonly sendsSecFetch: boolean
   readonly hash: number
@@ -26,7 +26,7 @@ export function guiseOf({ kind }: Client, userAgent: string): Guise | undefined 
   if (kind !== 'browser' && !silent) return undefined
   return {
     silent,
-    loadsAssets: silent || userAgent.startsWith('Mozilla/'),
+    isTextBrowser: !silent && !userAgent.startsWith('Mozilla/'),
     sendsSecFetch: FIRST_WITH_SEC_FETCH.some(
       ([version, first]) => Number(version.exec(userAgent)?.[1]) >= first,
     ),

@@ -58,7 +58,9 @@ export class Scorer {
   private headerSignals(decision: Decision, guise: Guise): number {
     // One that does not claim to be a browser owes none of a browser's headers.
     if (guise.silent) return NO_USER_AGENT
-    return decision.request.partialHeaders ? 0 : this.headers.signalsFor(decision, guise)
+    return guise.isTextBrowser || decision.request.partialHeaders
+      ? 0
+      : this.headers.signalsFor(decision, guise)
   }
 
   private habitSignals(decision: Decision, guise: Guise, target: Target): number {
@@ -66,6 +68,6 @@ export class Scorer {
     const page = hashText(guise.silent ? target.path : target.written)
     const approach = approachTo(target, decision.request.headers)
     const signals = this.habits.sawPage(clientHash(decision, guise), page, approach, this.clock())
-    return guise.loadsAssets ? signals : signals & ~NO_ASSETS
+    return guise.isTextBrowser ? signals & ~NO_ASSETS : signals
   }
 }
