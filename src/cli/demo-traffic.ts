@@ -53,8 +53,8 @@ const bot = (userAgent: string, address: string, perSecond: number, paths: strin
 const CROWD: readonly Visitor[] = [
   person(10, 3, 'https://www.google.com/'),
   person(11, 3, 'https://duckduckgo.com/'),
-  person(12, 0.15, 'https://chatgpt.com/'),
-  person(13, 0.1, 'https://www.perplexity.ai/'),
+  person(12, 0.4, 'https://chatgpt.com/'),
+  person(13, 0.25, 'https://www.perplexity.ai/'),
   bot(GOOGLEBOT, '192.0.2.1', 0.8, '/robots.txt / /recipes/bread / /recipes/bread'),
   bot(compatible('bingbot/2.0'), '192.0.2.20', 0.4, '/robots.txt / /recipes/bread'),
   bot(GPTBOT, '198.51.100.20', 1.5, '/robots.txt /recipes/bread / /recipes/bread'),

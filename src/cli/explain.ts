@@ -23,6 +23,9 @@ const CONFIG_RULES: Record<string, string> = {
   'robots.txt:unavailable': 'crawlers are held off while robots.txt cannot be read',
 }
 
+/** Of no interest when the question gave no address. */
+const ABOUT_ADDRESS = /^(?:range-|dns-|relayed$)/
+
 function ruleInWords({ rule, policy, client }: Decision): string {
   if (rule) return [rule, policy?.quote(rule) ?? CONFIG_RULES[rule]].filter(Boolean).join('  ')
   return client.kind === 'browser'
@@ -49,7 +52,7 @@ function asJson({ action, reply, rule, reasons, policy, client, identity, terms 
 }
 
 function asRows(decision: Decision): Row[] {
-  const { client, identity, budgets, reasons, terms = {} } = decision
+  const { client, from, identity, budgets, reasons, terms = {} } = decision
   const traits = [
     client.kind,
     client.operator,
@@ -59,7 +62,9 @@ function asRows(decision: Decision): Row[] {
   return [
     ['Client', client.name ? `${client.name} (${traits.filter(Boolean).join(', ')})` : client.kind],
     ['Rule', inert(ruleInWords(decision))],
-    ...reasons.map((reason): Row => ['Reason', reason]),
+    ...reasons
+      .filter((reason) => !from.relayed || !ABOUT_ADDRESS.test(reason))
+      .map((reason): Row => ['Reason', reason]),
     ...Object.entries(terms).map(([term, text]): Row => ['Terms', inert(`${term}: ${text}`)]),
     ...budgets.map(({ limit }): Row => ['Pace', `${describeLimit(limit)} (${limit.rule})`]),
   ]

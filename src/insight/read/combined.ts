@@ -11,7 +11,7 @@ import {
 
 const QUOTED = String.raw`"([^"\\]*(?:\\.[^"\\]*)*)"`
 const LINE = new RegExp(
-  String.raw`^(?:([^\s,]+) +)??([\w.-]+|[\da-fA-F:.]+|unix:) +- [^[]*\[([^\]]+)\] +${QUOTED} +(\d{3}) +(\d+|-)(?: +${QUOTED} +${QUOTED}|$)`,
+  String.raw`^(?:([^\s,]+) +)??(\w[\w.-]*|[\da-fA-F:.]+|unix:) +- [^[]*\[([^\]]+)\] +${QUOTED} +(\d{3}) +(\d+|-)(?: +${QUOTED} +${QUOTED}|$)`,
 )
 const REQUEST = /^([A-Z][A-Z_-]*) (\S+)(?: HTTP\/[\d.]+)?$/
 /** nginx's stock `main` format ends with X-Forwarded-For. */
@@ -25,8 +25,19 @@ const unescaped = (text: string, byte: (hex: string) => string): string =>
 const asLatin1 = (hex: string): string => String.fromCharCode(Number.parseInt(hex, 16))
 const asPercent = (hex: string): string => `%${hex.toUpperCase()}`
 
-/** Neighbouring lines mostly share their second. */
-const last = { stamp: '', time: Number.NaN }
+const MAX_STAMPS = 4096
+/** Many lines share each second, though not one after another. */
+const times = new Map<string, number>()
+
+function timeOf(stamp: string): number {
+  let time = times.get(stamp)
+  if (time === undefined) {
+    if (times.size >= MAX_STAMPS) times.clear()
+    time = readTime(stamp)
+    times.set(stamp, time)
+  }
+  return time
+}
 
 export function readCombined(line: string): Entry | Unreadable {
   const fields = LINE.exec(line)
@@ -45,14 +56,11 @@ export function readCombined(line: string): Entry | Unreadable {
   if (userAgent === undefined) return NO_USER_AGENT
   const request = REQUEST.exec(requestLine)
   if (!request) return 'what the client sent is not an HTTP request'
-  if (stamp !== last.stamp) {
-    last.stamp = stamp
-    last.time = readTime(stamp)
-  }
-  if (!isPlausible(last.time)) return BAD_TIME
+  const time = timeOf(stamp)
+  if (!isPlausible(time)) return BAD_TIME
   return {
-    time: last.time,
-    coarse: last.time % 1000 === 0,
+    time,
+    coarse: Number.isInteger(time / 1000),
     host,
     address,
     forwardedFor:

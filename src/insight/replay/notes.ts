@@ -24,6 +24,9 @@ export function notesOn(
     fromAccessLogs &&
       hasFiles &&
       'An access log does not say which rules were in force. A crawler may not have been shown these at the time.',
+    fromAccessLogs &&
+      summary.collateral.search > 0 &&
+      'Crawlers are not looked up for an access log. A live gate lets a verified search engine past the * group.',
     lines.folded > 0 &&
       `Rate limits were not applied to ${requests(lines.folded)}: every hour's lines bear the same minute, so their true pace is unknown.`,
     lines.late > 0 &&

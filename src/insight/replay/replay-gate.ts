@@ -107,7 +107,6 @@ export class ReplayGate {
   decide(entry: Entry, policy = this.noFiles, untimed = false): Decision {
     const { recorded, method, target, address: peer } = entry
     this.site.policy = policy
-    this.site.files = policy.files
     this.rulebook.pace.coarse = entry.coarse
     this.verifier.recall = recorded && ((claimed) => recalledIdentity(recorded, claimed, this.classifier))
     const facts = {

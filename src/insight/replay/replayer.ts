@@ -7,12 +7,10 @@ import { isBot } from '../log-record.js'
 import type { Entry } from '../read/entry.js'
 import type { Recorded } from '../read/own-lines.js'
 import { isDisallowed, type Visit } from '../tally/count.js'
-import { HOUR_MS, MINUTE_MS } from '../tally/tally.js'
+import { Folding } from './folding.js'
 import { PolicyHistory } from './policy-history.js'
 import { recordedStands, type Trial } from './recorded.js'
 import { ReplayGate } from './replay-gate.js'
-
-const FOLDED_HOURS = 3
 
 export interface ReplaySettings {
   readonly config: Config
@@ -32,21 +30,13 @@ export interface Replayed extends Visit {
   readonly ruleSince: number | undefined
 }
 
-/** Some exports give every line of an hour the same minute, which packs the hour's traffic into it. */
-function isFolded(entries: readonly Entry[]): boolean {
-  const minuteOf = ({ time }: Entry): number => Math.floor((time % HOUR_MS) / MINUTE_MS)
-  const [first, last] = [entries[0], entries.at(-1)]
-  if (!first || !last || last.time - first.time < FOLDED_HOURS * HOUR_MS) return false
-  if (entries.some((entry) => !entry.coarse || minuteOf(entry) !== minuteOf(first))) return false
-  return new Set(entries.map(({ time }) => Math.floor(time / HOUR_MS))).size > FOLDED_HOURS
-}
-
 /** Puts logged requests to a real gate, on the log's clock. */
 export class Replayer {
   readonly history = new PolicyHistory()
   /** Lines by what could be said of them. */
   readonly lines = { own: 0, changed: 0, withoutPolicy: 0, late: 0, folded: 0, shared: 0 }
   private now = 0
+  private readonly folding = new Folding()
   private anyUnenforced = false
   /** By the names of the config's sites. */
   private readonly gates = new Map<string, ReplayGate>()
@@ -78,8 +68,10 @@ export class Replayer {
 
   /** `entries` are in order of time. */
   replay(entries: readonly Entry[], onVisit: (visit: Replayed) => void): void {
-    const folded = isFolded(entries)
+    const folds = this.folding.find(entries)
+    let at = 0
     for (const entry of entries) {
+      const folded = folds[at++] === 1
       const { time, status, bytes, recorded } = entry
       const late = time < this.now
       if (folded) this.lines.folded++

@@ -22,10 +22,12 @@ export function cellContent(cell: Cell = ''): Html {
   return 'values' in cell ? sparkline(cell) : html`<b class="action ${cell.action}">${cell.text}</b>`
 }
 
-const cellOf = (cell: Cell | undefined, { type }: Column): Html =>
-  type === 'name'
+const classOf = ({ type, minor }: Column): string => `${type}-cell${minor ? ' minor' : ''}`
+
+const cellOf = (cell: Cell | undefined, column: Column): Html =>
+  column.type === 'name'
     ? html`<th scope="row">${cellContent(cell)}</th>`
-    : html`<td class="${type}-cell">${cellContent(cell)}</td>`
+    : html`<td class="${classOf(column)}">${cellContent(cell)}</td>`
 
 export const card = (id: string, title: string, lead: string, body?: Content): Html =>
   html`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title">${title}</h2>${lead && html`<p>${lead}</p>`}${body}</section>`
@@ -36,7 +38,7 @@ function tableIn({ id, title, columns, rows }: Section): Html {
   return html`<div class="rows">
     ${shown.length > FIRST_ROWS && html`<details id="${id}-more"><summary id="${id}-toggle">${more}</summary></details>`}
     <div class="scroll" id="${id}-table" tabindex="0" role="group" aria-label="${title}"><table>
-      <thead><tr>${columns.map(({ title, type }) => html`<th scope="col" class="${type}-cell">${title}</th>`)}</tr></thead>
+      <thead><tr>${columns.map((column) => html`<th scope="col" class="${classOf(column)}">${column.title}</th>`)}</tr></thead>
       <tbody>${shown.map(
         (row, at) =>
           html`<tr${at >= FIRST_ROWS && html` class="more"`}>${columns.map((column, index) => cellOf(row[index], column))}</tr>`,

@@ -121,7 +121,7 @@ export function headlines({ requests, bytes, kinds, saved }: Summary, hypothetic
   return [
     { label: 'Requests', figure: whole(requests), detail: `${size(bytes)} sent` },
     part('From AI', (group) => group === 'ai'),
-    part('From search and crawlers', (group) => group === 'search' || group === 'crawlers'),
+    part('From other crawlers', (group) => group === 'search' || group === 'crawlers'),
     {
       label: hypothetical ? 'Would be turned away' : 'Turned away',
       figure: whole(saved.requests),
@@ -178,7 +178,7 @@ function crawlersSection({ crawlers }: Summary): Section {
   }
 }
 
-function refusalsSection({ refusals, crawlers, saved }: Summary, hypothetical: boolean): Section {
+function refusalsSection({ refusals, crawlers }: Summary, hypothetical: boolean): Section {
   const askers = crawlers.filter(({ disallowed }) => disallowed > 0)
   const asked = askers.reduce((sum, { disallowed }) => sum + disallowed, 0)
   return {
@@ -187,7 +187,7 @@ function refusalsSection({ refusals, crawlers, saved }: Summary, hypothetical: b
     lead:
       asked > 0
         ? `${several(askers.length, 'crawler')} made ${several(asked, 'request')} that the site's files disallow.`
-        : `No crawler ${saved.requests > 0 ? 'ran into a Disallow' : 'asked for a disallowed path'}.`,
+        : "No request was refused by a line of the site's files.",
     ...tableOf(refusals, REFUSAL),
   }
 }

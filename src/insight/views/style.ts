@@ -32,11 +32,10 @@ main > *, #live > * { grid-column: 1 / -1 }
 section, .figures div { padding: 1rem 1.125rem; border: 1px solid var(--line); border-radius: 0.625rem; background: var(--card) }
 section > p, body > header p, dt, .figures dd + dd, figcaption, .legend, label { color: var(--soft); font-size: 0.875rem }
 p, li, h3, dd { overflow-wrap: anywhere }
-#collateral { padding-block: 0.75rem; border-color: transparent; background: var(--allow-wash) }
+#collateral { --tone: var(--allow); padding-block: 0.75rem; border-left: 0.3rem solid var(--tone) }
+#collateral:has(table) { --tone: var(--deny) }
 #collateral h2 { position: absolute; clip-path: inset(50%) }
-#collateral > p { color: var(--allow); font-size: 1rem; font-weight: 600 }
-#collateral:has(table) { background: var(--deny-wash) }
-#collateral:has(table) > p { color: var(--deny) }
+#collateral > p { color: var(--tone); font-size: 1rem; font-weight: 600 }
 #notes ul { padding-left: 1.1rem; color: var(--soft); font-size: 0.875rem }
 .figures dt + dd { font-size: 1.75rem; font-weight: 650; letter-spacing: -0.02em }
 
@@ -66,8 +65,10 @@ tbody tr { border-top: 1px solid var(--line) }
 tbody th { font-weight: 550 }
 td.trend-cell { width: 16%; vertical-align: middle }
 .figure-cell { text-align: right; white-space: nowrap }
-td span { display: block; width: max-content; max-width: 24rem; overflow-wrap: anywhere }
-th span { display: block; width: max-content; max-width: 14rem; overflow-wrap: anywhere }
+.figure-cell + .text-cell, .figure-cell + .code-cell, .figure-cell + .trend-cell { padding-left: 1.5rem }
+tbody span { display: block; width: max-content; max-width: 26rem; overflow-wrap: anywhere }
+tbody th span { max-width: 14rem }
+.figure-cell span { margin-left: auto }
 td.code-cell, .file, input { font: 0.8125rem/1.5 ui-monospace, Menlo, Consolas, monospace }
 td.code-cell span, .file td { white-space: pre-wrap }
 .action { padding: 0.05rem 0.5rem; border-radius: 1rem; font-size: 0.8125rem; font-weight: 550; white-space: nowrap }
@@ -78,6 +79,7 @@ details:not([open]) + .scroll .more { display: none }
 .rows { display: flex; flex-direction: column-reverse }
 summary { width: fit-content; margin-top: 0.4rem; color: var(--link); font-size: 0.875rem; cursor: pointer }
 
+.file, #referrals table { max-width: 48rem }
 .file tbody tr { border: 0 }
 .file td { padding-block: 0.05rem; overflow-wrap: anywhere }
 .file .figure-cell { width: 1%; color: var(--soft); white-space: nowrap }
@@ -92,7 +94,8 @@ form button { border-color: var(--ink); background: var(--ink); color: var(--car
 nav button { padding: 0.15rem 0.7rem }
 #answer { margin-top: 0.9rem }
 #answer dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0.15rem 1rem; margin-top: 0.5rem; align-items: baseline }
-#stale { color: var(--deny) }
+#stale { order: 1; color: var(--deny) }
+#stale:empty { margin-left: -1rem }
 
 @media (min-width: 60rem) {
   .figures { grid-template-columns: repeat(4, minmax(0, 1fr)) }
@@ -103,7 +106,9 @@ nav button { padding: 0.15rem 0.7rem }
   body { padding-inline: 0.6rem }
   section, .figures div { padding-inline: 0.75rem }
   th, td { padding-inline: 0.4rem }
-  td span { max-width: 11rem } th span { max-width: 8rem }
+  .minor { display: none }
+  .figure-cell + .text-cell, .figure-cell + .code-cell { padding-left: 0.6rem }
+  tbody span { max-width: 9.5rem } tbody th span { max-width: 7.5rem }
   input { font-size: 1rem }
 }
 `
