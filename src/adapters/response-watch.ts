@@ -1,9 +1,4 @@
-import {
-  type IncomingHttpHeaders,
-  type OutgoingHttpHeaders,
-  type ServerResponse,
-  STATUS_CODES,
-} from 'node:http'
+import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from 'node:http'
 import { finished } from 'node:stream'
 import { pairsOf } from '../gate/app-headers.js'
 import type { Decision } from '../gate/decision.js'
@@ -108,7 +103,8 @@ export class ResponseWatch {
     if (decision.reply) {
       const { status, headers, body } = decision.reply
       for (const name of response.getHeaderNames()) response.removeHeader(name)
-      this.call('writeHead', status, STATUS_CODES[status], headers)
+      if (response.req.httpVersionMajor < 2) response.statusMessage = ''
+      this.call('writeHead', status, headers)
       this.pass('end', [body])
       this.state = 'replaced'
       return

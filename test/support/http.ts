@@ -41,11 +41,12 @@ export async function startOrigin(routes = {}, otherwise = (_request, response) 
 }
 
 /** One request with its target sent as written. `from` goes into X-Forwarded-For. */
-export async function send(url, path, { agent, from, method, headers, body } = {}) {
+export async function send(url, path, { agent, from, method, headers, body, localAddress } = {}) {
   const outgoing = request(url, {
     agent: false,
     path,
     method,
+    localAddress,
     headers: { ...(agent && { 'User-Agent': agent }), ...(from && { 'X-Forwarded-For': from }), ...headers },
   })
   const [response] = await once(outgoing.end(body), 'response')

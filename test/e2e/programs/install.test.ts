@@ -32,6 +32,20 @@ const gate = createGate({ robots: '.', offline: true })
 const { action } = await gate.decide({ url: '/', headers: { 'user-agent': 'GPTBot/1.4' } })
 console.log(JSON.stringify({ kind, allowed, action }))
 
+import Fastify from 'fastify'
+import plugin from 'robotgate/fastify'
+import middleware from 'robotgate/node'
+import { createServer } from 'node:http'
+
+export function neverCalled() {
+  const app = Fastify().register(plugin, { robots: '.', preset: 'no-ai', limits: { crawler: 'off' } })
+  app.get('/', async (request): Promise<Kind | undefined> => request.robotgate?.kind)
+  const guard = middleware({ robots: { 'ai.robots.txt': '' }, block: { kinds: ['seo'] } })
+  createServer((request, response) => guard(request, response, () => response.end(request.robotgate?.name)))
+  // @ts-expect-error
+  middleware({ preset: 'none' })
+}
+
 // @ts-expect-error If the types were missing, this would be accepted.
 export const wrong: number = classify('').kind
 `
