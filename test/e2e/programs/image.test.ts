@@ -9,6 +9,7 @@ import { buildImage, startContainer } from '../../project/container.js'
 import { UA } from '../../support/agents.js'
 import { ROOT } from '../../support/cli.js'
 import { folderWith } from '../../support/files.js'
+import { condaProgram } from '../../support/front-proxies.js'
 
 const ROBOTS = 'User-agent: GPTBot\nDisallow: /\n'
 const CONFIG = '/mnt/robotgate.yaml'
@@ -100,7 +101,7 @@ test('its user owns the state folder and not the code, and no build tool is left
 })
 
 test('the Compose example is valid and publishes only the gate', async () => {
-  const compose = join(await run(join(ROOT, '.ci/conda-env'), ['docker-compose']), 'bin/docker-compose')
+  const compose = await condaProgram('docker-compose')
   const file = join(ROOT, 'docker/compose.yaml')
   const { gate, site } = JSON.parse(await run(compose, ['-f', file, 'config', '--format', 'json'])).services
   expect(gate.build.context).toBe(ROOT)
