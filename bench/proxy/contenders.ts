@@ -6,8 +6,13 @@ import { BLOCKLIST } from './blocklist.js'
 import { nginx } from './nginx.js'
 import type { Workload } from './workloads.js'
 
-/** The command that proxies from `port` to `origin`, a host and port. */
-export type Contender = (setting: { port: number; origin: string; workload: Workload }) => Command
+export interface Contender {
+  /** The command that proxies from `port` to `origin`, a host and port. */
+  (setting: { port: number; origin: string; workload: Workload; helperPort?: number }): Command
+  /** A second program, started first on `helperPort`. What it uses is counted too. */
+  helper?: Contender
+  onlyRelays?: boolean
+}
 
 /** The keys in `extraYaml` replace the top-level keys set here. */
 export const robotgate =

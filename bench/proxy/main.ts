@@ -4,13 +4,18 @@ import { chosen, wholeNumber } from '../support/flags.js'
 import { figure, machine } from '../support/report.js'
 import { AI_NAMES } from './blocklist.js'
 import { CONTENDERS, robotgate } from './contenders.js'
+import { FORWARD_AUTH } from './forward-auth.js'
 import { measure } from './measure.js'
 import { startOrigin } from './origin.js'
 import { type Entry, printResults } from './results.js'
 import { WORKLOADS } from './workloads.js'
 
 const flags = new Command('npm run bench --')
-  .option('--contenders <list>', 'the proxies to run', Object.keys(CONTENDERS).join(','))
+  .option(
+    '--contenders <list>',
+    `the proxies to run; also ${Object.keys(FORWARD_AUTH).join(',')}`,
+    Object.keys(CONTENDERS).join(','),
+  )
   .option('--workloads <list>', 'what to ask them for', Object.keys(WORKLOADS).join(','))
   .option('--rounds <n>', 'samples of each', '3')
   .option('--seconds <n>', 'length of a sample', '5')
@@ -24,12 +29,14 @@ const rounds = wholeNumber('rounds', flags.rounds, 25)
 const seconds = wholeNumber('seconds', flags.seconds, 600)
 const warmUp = wholeNumber('warm-up', flags.warmUp, 60)
 const connections = wholeNumber('connections', flags.connections, 1000)
-const contenders = chosen('contenders', flags.contenders, CONTENDERS)
+const contenders = chosen('contenders', flags.contenders, { ...CONTENDERS, ...FORWARD_AUTH })
 for (const yaml of flags.with ?? []) contenders.push([`robotgate with \`${yaml}\``, robotgate(yaml)])
 
 const tables = chosen('workloads', flags.workloads, WORKLOADS).map(([, workload]) => ({
   workload,
-  entries: contenders.map(([name, contender]) => ({ name, contender, samples: [] as Entry['samples'] })),
+  entries: contenders
+    .filter(([, { onlyRelays }]) => !onlyRelays || workload.status === 200)
+    .map(([name, contender]) => ({ name, contender, samples: [] as Entry['samples'] })),
 }))
 
 const origin = await startOrigin()

@@ -20,20 +20,26 @@ export async function measure(
   load: Load,
   warmUp: number,
 ): Promise<Sample> {
-  const proxy = await startServer((port) => onProxyCore(contender({ port, origin, workload: load.workload })))
+  const start = (program: Contender, helperPort?: number) =>
+    startServer((port) => onProxyCore(program({ port, origin, workload: load.workload, helperPort })))
+  const helper = contender.helper && (await start(contender.helper))
+  const proxy = await start(contender, helper?.port)
+  const ofBoth = (usage: (pid: number) => number): number =>
+    usage(proxy.pid) + (helper ? usage(helper.pid) : 0)
   try {
     await applyLoad(proxy.port, { ...load, seconds: warmUp })
-    const before = cpuSeconds(proxy.pid)
+    const before = ofBoth(cpuSeconds)
     const { requests, seconds, p99Ms } = await applyLoad(proxy.port, load)
-    const used = cpuSeconds(proxy.pid) - before
+    const used = ofBoth(cpuSeconds) - before
     return {
       perCpuSecond: requests / used,
       perSecond: requests / seconds,
       busy: used / seconds,
       p99Ms,
-      peakMebibytes: peakMebibytes(proxy.pid),
+      peakMebibytes: ofBoth(peakMebibytes),
     }
   } finally {
     await proxy.stop()
+    await helper?.stop()
   }
 }

@@ -4,10 +4,10 @@ import { workspace, write } from '../support/workspace.js'
 const TEMP_PATHS = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
 
 /** An nginx with one worker, which reads and writes only in the workspace. */
-export function nginx(port: number, parts: { main?: string; http?: string; server: string }): Command {
+export function nginxRunning(port: number, main: string, http: string): Command {
   const config = `
     ${process.getuid?.() === 0 ? 'user root;' : ''}
-    ${parts.main ?? ''}
+    ${main}
     daemon off;
     worker_processes 1;
     pid nginx-${port}.pid;
@@ -19,11 +19,15 @@ export function nginx(port: number, parts: { main?: string; http?: string; serve
       sendfile on;
       tcp_nopush on;
       keepalive_requests 100000000;
-      ${parts.http ?? ''}
-      server {
-        listen 127.0.0.1:${port};
-        ${parts.server}
-      }
+      ${http}
     }`
   return ['nginx', '-p', workspace, '-c', write(`nginx-${port}.conf`, config)]
 }
+
+/** The same, with one server. */
+export const nginx = (port: number, parts: { main?: string; http?: string; server: string }): Command =>
+  nginxRunning(
+    port,
+    parts.main ?? '',
+    `${parts.http ?? ''} server { listen 127.0.0.1:${port}; ${parts.server} }`,
+  )
