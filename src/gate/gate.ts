@@ -31,6 +31,10 @@ export interface GateEnvironment {
   /** Milliseconds since 1970, for passes, which outlive the process. */
   readonly now?: () => number
   readonly verifier?: Verifier
+  /** On the same clock. */
+  readonly pacer?: Pacer | undefined
+  /** Keeps this gate's budgets apart from those of other sites on the same pacer. */
+  readonly siteName?: string
   /** For `challenge.signedIn`. Default: a request to the config's origin. */
   readonly askOrigin?: AskOrigin
 }
@@ -53,6 +57,9 @@ const NONE: readonly never[] = []
 const carriesContent = ({ statusCode = 200 }: ResponseFacts): boolean =>
   statusCode < 300 || statusCode === 304
 
+const slowDown = (decision: Decision, overdraft: Overdraft | undefined): boolean =>
+  overdraft !== undefined && conclude(decision, 'limit', overdraft.limit.rule, tooFast(overdraft))
+
 /** The one decision path: request facts in, decision out, and a second step for the response. */
 export class Gate extends EventEmitter<GateEvents> {
   rulebook: Rulebook
@@ -60,7 +67,8 @@ export class Gate extends EventEmitter<GateEvents> {
   readonly verifier: Verifier
   private readonly clock: () => number
   private sites: SiteTable
-  private readonly pacer = new Pacer()
+  private readonly pacer: Pacer
+  private readonly siteName: string | undefined
   private readonly scorer: Scorer
   private checkpoint: Checkpoint
   private readonly forCheckpoint: CheckpointEnvironment
@@ -69,10 +77,12 @@ export class Gate extends EventEmitter<GateEvents> {
   constructor(
     config: Config,
     source: Source,
-    { clock, now = Date.now, verifier, askOrigin }: GateEnvironment = {},
+    { clock, now = Date.now, verifier, pacer, siteName, askOrigin }: GateEnvironment = {},
   ) {
     super()
     this.clock = clock ?? (() => performance.now())
+    this.pacer = pacer ?? new Pacer()
+    this.siteName = siteName
     // On the next tick, so that a warning about the first config finds its listener.
     const warn = (message: string): void => process.nextTick(() => this.emit('warning', message))
     this.verifier = verifier ?? new Verifier({ warn })
@@ -108,7 +118,7 @@ export class Gate extends EventEmitter<GateEvents> {
     return this.sites.heldPolicies()
   }
 
-  /** Returns a promise only when it has to wait for a site's files, or to ask whether somebody is signed in. */
+  /** Returns a promise only when it has to wait: for a site's files, a shared ledger or a check of who is signed in. */
   decide(request: RequestFacts): Decision | Promise<Decision> {
     const { rulebook } = this
     const { headers } = request
@@ -167,16 +177,30 @@ export class Gate extends EventEmitter<GateEvents> {
     if (visitor.guise) this.scorer.score(decision, visitor.guise, target)
     decision.budgets = hearing.budgets()
     const hurdle = this.checkpoint.hurdleFor(decision, target)
-    if (hurdle) return this.attempt(decision, hurdle)
+    if (hurdle) return this.attempt(decision, hurdle, hearing.crawling)
+    if (hearing.crawling) return this.chargeExactly(decision)
     this.charge(decision, decision.budgets)
     return decision
   }
 
+  /** Unlike a person, a crawler may be kept waiting for a shared ledger's word. */
+  private chargeExactly(decision: Decision): Decision | Promise<Decision> {
+    const { budgets, request } = decision
+    if (budgets.length === 0 || request.rehearsal) return decision
+    const settle = (overdraft: Overdraft | undefined): Decision => {
+      slowDown(decision, overdraft)
+      return decision
+    }
+    const answer = this.pacer.ask(this.ofThisSite(budgets), this.clock())
+    return answer instanceof Promise ? answer.then(settle) : settle(answer)
+  }
+
   /** The origin is asked who is signed in only about those who would otherwise be turned away. */
-  private attempt(decision: Decision, hurdle: Hurdle): Decision | Promise<Decision> {
+  private attempt(decision: Decision, hurdle: Hurdle, isCrawling: boolean): Decision | Promise<Decision> {
     const { checkpoint } = this
     const ordinary = decision.budgets
     decision.budgets = [...ordinary, ...hurdle.budgets]
+    if (isCrawling && !hurdle.barred) return this.chargeExactly(decision)
     const overdraft = hurdle.barred ? undefined : this.spendFor(decision, decision.budgets)
     if (!hurdle.barred && !overdraft) return decision
     const settle = (isSignedIn: boolean): Decision => {
@@ -192,17 +216,20 @@ export class Gate extends EventEmitter<GateEvents> {
   }
 
   private charge(decision: Decision, budgets: readonly Budget[]): boolean {
-    const overdraft = this.spendFor(decision, budgets)
-    return overdraft ? conclude(decision, 'limit', overdraft.limit.rule, tooFast(overdraft)) : false
+    return slowDown(decision, this.spendFor(decision, budgets))
   }
 
   private spendFor({ request }: Decision, budgets: readonly Budget[]): Overdraft | undefined {
     return budgets.length > 0 && !request.rehearsal ? this.spend(budgets) : undefined
   }
 
-  /** Every rate that the gate keeps is counted here. */
   private spend(budgets: readonly Budget[]): Overdraft | undefined {
-    return this.pacer.take(budgets, this.clock())
+    return this.pacer.take(this.ofThisSite(budgets), this.clock())
+  }
+
+  private ofThisSite(budgets: readonly Budget[]): readonly Budget[] {
+    const { siteName } = this
+    return siteName ? budgets.map(({ key, limit }) => ({ key: `${siteName} ${key}`, limit })) : budgets
   }
 
   private tableFor(source: Source): SiteTable {

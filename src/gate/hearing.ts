@@ -20,7 +20,7 @@ const NONE: readonly never[] = []
 /** One request going through the order of decision. Each step returns true if it settles the request. */
 export class Hearing {
   /** The `*` group of robots.txt binds it. */
-  private readonly crawling: boolean
+  readonly crawling: boolean
   /** The config key that lets it skip to pace. */
   private readonly exemption: string | undefined
   private bindings: readonly Binding[] = NONE

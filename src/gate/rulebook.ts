@@ -21,6 +21,15 @@ export interface Visitor extends Standing {
 const MAX_USER_AGENTS = 20_000
 const MAX_CACHED_LENGTH = 512
 
+const classifiers = new WeakMap<Config['agents'], Classifier>()
+
+/** The sites of one config share a verifier, which knows clients by identity. So they share these too. */
+function classifierFor({ agents }: Config): Classifier {
+  const classifier = classifiers.get(agents) ?? new Classifier(agents)
+  classifiers.set(agents, classifier)
+  return classifier
+}
+
 /** A config, compiled. A reload swaps the whole of it at once. */
 export class Rulebook {
   readonly classifier: Classifier
@@ -38,7 +47,7 @@ export class Rulebook {
     private readonly verifier: Verifier,
   ) {
     const { offline, dns, block } = config
-    this.classifier = new Classifier(config.agents)
+    this.classifier = classifierFor(config)
     this.addresses = new AddressResolver(config.trustProxy, config.clientHeader, verifier.networks)
     this.owner = new OwnerRules(config, this.classifier, verifier)
     this.pace = new PacePlan(config.limits, this.classifier)
