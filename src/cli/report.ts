@@ -105,7 +105,7 @@ function savePage(file: string, page: string): void {
 
 export async function report(named: readonly string[], options: ReportOptions): Promise<void> {
   // Lines wait to be put in order, so much garbage is old, and V8 would let it grow to four times what is live.
-  setFlagsFromString('--heap-growing-percent=50')
+  setFlagsFromString('--heap-growing-percent=30')
   const logs = findLogs(named)
   if (options.html !== undefined && logs.has(options.html))
     throw new ConfigError([`--html: ${options.html} is one of the logs, and would be overwritten`])

@@ -76,8 +76,10 @@ test('a trailing X-Forwarded-For counts as far as trustProxy says', async () => 
 
 test.each([
   ['junk', /not a request/],
+  [`${PLAIN}\r${PLAIN}`, /several lines/],
   ['{"v":1,"type":"deci', /cut short/],
   ['{"v":1,"type":"decision","time":"2026-03-01T00:00:00Z","host":7}', /"host" is not valid/],
+  ['{"v":1,"type":"Decision","time":"2026-03-01T00:00:00Z"}', /"type" is not known/],
   ['{"v":2,"type":"decision"}', /newer robotgate/],
   [PLAIN.replace('GET /a?b=1 HTTP/1.1', String.raw`\x16\x03`), /not an HTTP request/],
   [PLAIN.replace(' +0000', ''), /no zone/],

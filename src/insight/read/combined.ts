@@ -54,6 +54,8 @@ export function readCombined(line: string): Entry | Unreadable {
     userAgent,
   ] = fields
   if (userAgent === undefined) return NO_USER_AGENT
+  const trailing = line.slice(matched.length)
+  if (trailing.includes('\r')) return 'it is several lines, joined by carriage returns'
   const request = REQUEST.exec(requestLine)
   if (!request) return 'what the client sent is not an HTTP request'
   const time = timeOf(stamp)
@@ -63,8 +65,7 @@ export function readCombined(line: string): Entry | Unreadable {
     coarse: Number.isInteger(time / 1000),
     host,
     address,
-    forwardedFor:
-      matched.length < line.length ? FORWARDED_FOR.exec(line.slice(matched.length))?.[1] : undefined,
+    forwardedFor: trailing ? FORWARDED_FOR.exec(trailing)?.[1] : undefined,
     method: request[1] as string,
     target: unescaped(request[2] as string, asPercent),
     userAgent: userAgent === '-' ? '' : unescaped(userAgent, asLatin1),

@@ -31,7 +31,7 @@ const entryOf = (recorded: Recorded, time: number): Entry => ({
 export const isOwnLine = (line: Fields): boolean =>
   typeof line.v === 'number' && typeof line.type === 'string'
 
-/** Undefined for a line that is in order and is not a request. */
+/** Undefined for a policy's line. */
 export function readOwnLine(line: Fields, observer: OwnLogObserver): Entry | Unreadable | undefined {
   if (numberIn(line.v) > LOG_VERSION)
     return `it is in version ${line.v} of the log, which needs a newer robotgate`
@@ -46,7 +46,7 @@ export function readOwnLine(line: Fields, observer: OwnLogObserver): Entry | Unr
     const { data, error } = policyLine.safeParse(line)
     if (error) return damaged(error)
     observer.policy(data)
-  }
+  } else return 'its "type" is not known'
   observer.numbered(textIn(line.instance) ?? '', numberIn(line.seq), time)
   return entry
 }

@@ -1,6 +1,6 @@
-const BITS = 2 ** 27
+const BITS = 2 ** 26
 
-/** A set of any size in 16 MiB. It may take a new key for a known one, and never the reverse. */
+/** A set of any size in 8 MiB. It may take a new key for a known one, and never the reverse. */
 export class Sightings {
   private readonly bits = new Uint8Array(BITS / 8)
 

@@ -120,8 +120,8 @@ export function headlines({ requests, bytes, kinds, saved }: Summary, hypothetic
   }
   return [
     { label: 'Requests', figure: whole(requests), detail: `${size(bytes)} sent` },
-    part('From AI', (group) => group === 'ai'),
-    part('From other crawlers', (group) => group === 'search' || group === 'crawlers'),
+    part('AI', (group) => group === 'ai'),
+    part('Search and other crawlers', (group) => group === 'search' || group === 'crawlers'),
     {
       label: hypothetical ? 'Would be turned away' : 'Turned away',
       figure: whole(saved.requests),
