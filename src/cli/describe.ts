@@ -24,7 +24,6 @@ function describeFile(file: SiteFile, rules: RuleFile | undefined): string {
   const { groups = [] } = rules?.parsed ?? {}
   return [
     `${counted(ruleCount(rules), 'rule')} in ${counted(groups.length, 'group')}`,
-
     ...(file.truncated ? ['only the first 2 MiB are read'] : []),
   ].join('; ')
 }

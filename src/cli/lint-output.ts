@@ -2,9 +2,9 @@ import { inert, paint, shortened } from '../insight/terminal.js'
 import { type Finding, SEVERITIES, type Severity } from '../policy/lint/finding.js'
 import { foundIn, type SitePolicy } from '../policy/site-policy.js'
 import { counted, some } from './output.js'
+import { MAX_WIDTH, wrapped } from './wrap.js'
 
 const STYLES = { error: 'red', warning: 'yellow', note: 'dim' } as const
-const MAX_WIDTH = 100
 
 const countOf = (findings: readonly Finding[], severity: Severity): number =>
   findings.filter((finding) => finding.severity === severity).length
@@ -14,13 +14,6 @@ const filesRead = (policy: SitePolicy): string[] => foundIn(policy.files).map(({
 export function findingsAsJson(site: string, findings: readonly Finding[], policy: SitePolicy): string {
   const counts = Object.fromEntries(SEVERITIES.map((severity) => [severity, countOf(findings, severity)]))
   return JSON.stringify({ site, files: filesRead(policy), findings, counts }, null, 2)
-}
-
-/** Only for a terminal: in a log, one line a message is easier to search. */
-function wrapped(text: string, indent: string): string {
-  if (!process.stdout.isTTY) return text
-  const width = Math.max(30, Math.min(process.stdout.columns, MAX_WIDTH) - indent.length - 1)
-  return (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'gs')) ?? []).join(`\n${indent}`)
 }
 
 function findingAsText(
@@ -33,8 +26,8 @@ function findingAsText(
   return [
     `${paint('bold', inert(place))}  ${paint(STYLES[severity], severity)}  ${paint('dim', code)}`,
     source && `  ${paint('dim', '│')} ${shortened(inert(source), MAX_WIDTH - 4)}`,
-    `  ${wrapped(inert(message), '  ')}`,
-    `  ${paint('green', 'Fix:')} ${wrapped(inert(fix), '       ')}`,
+    wrapped(`  ${inert(message)}`),
+    wrapped(`  ${paint('green', 'Fix:')} ${inert(fix)}`),
     alsoAt.length > 0 && `  ${paint('dim', others)}`,
   ]
     .filter(Boolean)

@@ -1,11 +1,12 @@
 import { paint } from '../insight/terminal.js'
+import { wrapped } from './wrap.js'
 
 export const EXIT = { fine: 0, refused: 1, usage: 2 } as const
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`)
 
 /** Messages go to standard error, which leaves standard output to the log. */
-export const say = (text: string): void => void process.stderr.write(`${text}\n`)
+export const say = (text: string): void => void process.stderr.write(`${wrapped(text, process.stderr)}\n`)
 
 export const warn = (text: string): void => say(`${paint('yellow', 'Warning:', process.stderr)} ${text}`)
 

@@ -112,8 +112,7 @@ function signals({ policy }: Site, { signals: enforced }: Config): Row[] {
   return sources.length > 0 ? [['Signals', sources.join(', ') + (enforced ? '' : ' (not enforced)')]] : []
 }
 
-const GEMINI_NOTE = `Note: refusing Google-Extended also keeps the site out of Gemini's grounded answers (not out of Search).
-      To stay in them, set allow: { agents: [Google-Extended] } and give Google-Extended its own group in robots.txt.`
+const GEMINI_NOTE = `Note: refusing Google-Extended also keeps the site out of Gemini's grounded answers (not out of Search). To stay in them, set allow: { agents: [Google-Extended] } and give Google-Extended its own group in robots.txt.`
 
 /** Where the published robots.txt says more, or less, than the owner may expect. */
 export function publishingNotes(
@@ -133,8 +132,7 @@ export function publishingNotes(
   return [
     endsGrounding && GEMINI_NOTE,
     overruled.length > 0 &&
-      `Note: the Allow at ${some(lines)} outranks what the gate publishes for ${some(overruled.map(({ name }) => name))}.
-      The refusal is enforced, but robots.txt cannot show it until that line goes.`,
+      `Note: the Allow at ${some(lines)} outranks what the gate publishes for ${some(overruled.map(({ name }) => name))}. The refusal is enforced, but robots.txt cannot show it until that line goes.`,
     tooLarge &&
       'Note: robots.txt would pass 500 KiB with the additions, so they are enforced but not published.',
   ].filter((note) => typeof note === 'string')
