@@ -13,5 +13,6 @@ try {
   // By name: importing the class would load the config schema for every verb.
   if (!(error instanceof Error && error.name === 'ConfigError')) throw error
   say(error.message)
+  if (process.argv.length === 2) say('See robotgate --help')
   process.exit(EXIT.usage)
 }

@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander'
+import { Command, Help, Option } from 'commander'
 import { VERSION } from '../version.js'
 import type { ExplainOptions } from './explain.js'
 import type { FetchOptions } from './fetch.js'
@@ -6,6 +6,7 @@ import type { GenerateOptions } from './generate.js'
 import type { LintOptions } from './lint.js'
 import type { GlobalOptions } from './options.js'
 import type { ReportOptions } from './report.js'
+import { wrapped } from './wrap.js'
 
 const FORMATS: GenerateOptions['format'][] = ['robots', 'ai-robots', 'meta', 'nginx', 'terms']
 const SITE = 'a URL, a folder or a robots.txt file'
@@ -17,7 +18,34 @@ Examples:
   robotgate explain ./public /private/ --agent GPTBot
 
 Flags beat ROBOTGATE_* variables, which beat the config file.
-Exit status: 0 fine, 1 refused, 2 wrong usage or config.`
+Exit status: 0 fine, 1 refused or findings, 2 wrong usage or config.`
+
+/** Every verb accepts every global flag, but its help lists only those that it heeds. */
+const HEEDED: Record<string, string[]> = {
+  demo: ['config', 'listen', 'admin', 'preset', 'observe'],
+  explain: ['config', 'preset', 'host', 'offline'],
+  report: ['config', 'preset', 'trust-proxy', 'host'],
+  lint: ['config', 'preset', 'host'],
+  generate: ['config', 'preset', 'host'],
+  validate: ['config'],
+}
+
+const visibleOptions = (command: Command): Option[] => [
+  ...(command.parent?.options.filter((option) => HEEDED[command.name()]?.includes(option.name())) ?? []),
+  ...new Help().visibleOptions(command),
+]
+
+/** A first argument that is no origin is often a guess at a verb, or the config file. */
+async function refuseSlip(program: Command, word: string): Promise<void> {
+  if (/^[^:]+\.ya?ml$/.test(word))
+    program.error(`error: '${word}' is no origin. Did you mean --config ${word}?`)
+  if (!/^[a-z]+$/.test(word)) return
+  const { nearest } = await import('../config/keys.js')
+  const verbs = program.commands.map((command) => command.name())
+  const verb = nearest(word, verbs)
+  const hint = verb ? `Did you mean ${verb}?` : 'To run the gate: robotgate http://localhost:3000'
+  program.error(`error: unknown command '${word}'. ${hint}`)
+}
 
 /** Each verb loads only when it is used, so the quick ones do not wait for Fastify. */
 export function createProgram(): Command {
@@ -28,7 +56,8 @@ export function createProgram(): Command {
     .usage('<origin> [options]\n       robotgate <command> [options]')
     .version(VERSION)
     .exitOverride()
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ visibleOptions })
+    .configureOutput({ outputError: (text, write) => write(wrapped(text, process.stderr)) })
     .showHelpAfterError('See robotgate --help')
     .helpCommand(true)
     .addHelpText('after', EPILOGUE)
@@ -40,17 +69,10 @@ export function createProgram(): Command {
     .option('--observe', 'decide and log, but change no response')
     .option('--trust-proxy <list>', 'proxies to believe: CIDRs, loopback, private, cloudflare, fastly')
     .option('--workers <count>', 'how many processes serve requests, or auto')
-    .option('--host <name>', "for a command: which of the config's sites is meant")
+    .option('--host <name>', "which of the config's sites a command is about")
     .option('--offline', 'fetch no address lists or keys, and ask no DNS server')
     .action(async (origin: string | undefined) => {
-      if (origin && /^[a-z]+$/.test(origin)) {
-        const { nearest } = await import('../config/keys.js')
-        const verb = nearest(
-          origin,
-          program.commands.map((command) => command.name()),
-        )
-        if (verb) program.error(`error: unknown command '${origin}'. Did you mean ${verb}?`)
-      }
+      if (origin) await refuseSlip(program, origin)
       const [, extra] = program.args
       if (extra) program.error(`error: unexpected argument '${extra}'`)
       await (await import('./serve.js')).serve(origin, globals())
@@ -127,6 +149,8 @@ export function createProgram(): Command {
     .description('check a config file and report every mistake')
     .argument('[file]', 'default: robotgate.yaml')
     .action(async (file: string | undefined) => (await import('./validate.js')).validate(file, globals()))
+
+  for (const verb of program.commands) verb.showHelpAfterError(`See robotgate ${verb.name()} --help`)
 
   // After the verbs, which would inherit it: a mistyped verb deserves better than "too many arguments".
   return program.allowExcessArguments()

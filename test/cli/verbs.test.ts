@@ -54,6 +54,10 @@ test('validate passes a good file and doubts a near miss of a name', async () =>
 
 test.each([
   [[], 'origin: is required'],
+  [[], 'See robotgate --help'],
+  [['serve', 'http://localhost:3000'], 'To run the gate: robotgate http://'],
+  [['gate.yaml'], 'Did you mean --config gate.yaml?'],
+  [['lint'], 'See robotgate lint --help'],
   [['expalin', '.', '/'], 'Did you mean explain?'],
   [['http://127.0.0.1:1', '--obsrve'], 'Did you mean --observe?'],
   [['http://127.0.0.1:1', '--trust-proxy', 'everyone'], '--trust-proxy: "everyone" is not an address'],
@@ -76,4 +80,17 @@ test('npm start runs the demo, which stays up', async () => {
   expect(demo.stdout).toMatch(/GPTBot +\/ +403 refused by robots.txt:5/)
   expect(demo.stdout).toMatch(/in a hurry .*429 slowed/)
   expect((await send(url, '/', { agent: 'GPTBot' })).status).toBe(403)
+})
+
+test("a verb's help lists only the flags that it heeds", async () => {
+  const flagsOf = async (verb) => (await runCli([verb, '--help'])).stdout.match(/--[a-z-]+/g)
+  expect(await flagsOf('fetch')).toEqual(['--agent', '--kind', '--help'])
+  expect(await flagsOf('generate')).toEqual([
+    '--config',
+    '--preset',
+    '--host',
+    '--format',
+    '--site',
+    '--help',
+  ])
 })
