@@ -2,8 +2,8 @@
 import { execFile, spawn } from 'node:child_process'
 import { createHash, randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { createReadStream, existsSync, readFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { createReadStream, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { promisify } from 'node:util'
 import { chromium } from 'playwright-core'
@@ -13,20 +13,13 @@ import { UA } from '../../support/agents.js'
 import { spawnGate } from '../../support/cli.js'
 import { fileWith, folderWith } from '../../support/files.js'
 import { html, startOrigin } from '../../support/http.js'
+import { onPath } from '../../support/on-path.js'
 
 const ENV = { ...process.env, no_proxy: '*', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
 
 const run = async (program, args, cwd = undefined) =>
   (await promisify(execFile)(program, args, { cwd, env: ENV })).stdout
 const digest = (bytes) => createHash('sha256').update(bytes).digest('hex')
-
-function onPath(...names) {
-  const found = process.env.PATH.split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find((path) => existsSync(path))
-  if (!found) throw new Error(`This test needs ${names.join(' or ')} on PATH.`)
-  return found
-}
 
 async function startClosedSite(handler = undefined) {
   const origin = await startOrigin({ '/robots.txt': 'User-agent: *\nDisallow: /\n' }, handler)
