@@ -27,7 +27,8 @@ RUN chmod -R a+rX package.json config docker \
 
 # No ROBOTGATE_* variable is set here, because it would beat a mounted config file.
 # XDG_STATE_HOME makes /var/lib/robotgate the default stateDir.
-ENV NODE_ENV=production XDG_STATE_HOME=/var/lib
+# Left alone, Node 24's young generation grows by 100 MiB under load and is no faster for it.
+ENV NODE_ENV=production XDG_STATE_HOME=/var/lib NODE_OPTIONS=--max-semi-space-size=16
 # The base image's `node` user, by number so that Kubernetes can tell that it is not root.
 USER 1000:1000
 EXPOSE 8080

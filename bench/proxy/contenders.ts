@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { parse, stringify } from 'yaml'
+import { certificateFor } from '../../test/support/certificate.js'
 import type { Command } from '../support/server.js'
 import { CLI, write } from '../support/workspace.js'
 import { BLOCKLIST } from './blocklist.js'
@@ -12,6 +13,7 @@ export interface Contender {
   /** A second program, started first on `helperPort`. What it uses is counted too. */
   helper?: Contender
   onlyRelays?: boolean
+  scheme?: string
 }
 
 /** The keys in `extraYaml` replace the top-level keys set here. */
@@ -76,6 +78,17 @@ const caddy: Contender = ({ port, origin }) => {
     }`
   return ['caddy', 'run', '--adapter', 'caddyfile', '--config', write('Caddyfile', config)]
 }
+
+/** The gate with a certificate. wrk keeps its connections, so this times encryption and not handshakes. */
+export const overTls: Contender = Object.assign(
+  (setting: Parameters<Contender>[0]) => {
+    const { cert, key } = certificateFor('localhost')
+    return robotgate(stringify({ tls: { cert: write('cert.pem', cert), key: write('key.pem', key) } }))(
+      setting,
+    )
+  },
+  { scheme: 'https' },
+)
 
 export const CONTENDERS: Record<string, Contender> = {
   robotgate: robotgate(),

@@ -2,7 +2,7 @@
 import proxy from '@fastify/http-proxy'
 import Fastify from 'fastify'
 
-const [port, upstream, blocklist] = process.argv.slice(2)
+const [port, upstream, blocklist, websocket] = process.argv.slice(2)
 const app = Fastify()
 
 if (blocklist) {
@@ -13,5 +13,5 @@ if (blocklist) {
   })
 }
 
-await app.register(proxy, { upstream })
+await app.register(proxy, { upstream, websocket: websocket !== undefined })
 await app.listen({ host: '127.0.0.1', port: Number(port) })

@@ -10,6 +10,7 @@ export interface Load {
   readonly workload: Workload
   readonly connections: number
   readonly seconds: number
+  readonly scheme: string
 }
 
 export interface Served {
@@ -24,11 +25,14 @@ function requestFile(workload: Workload): string {
 }
 
 /** Runs wrk against a loopback port. Throws unless every response was the one expected. */
-export async function applyLoad(port: number, { workload, connections, seconds }: Load): Promise<Served> {
+export async function applyLoad(
+  port: number,
+  { workload, connections, seconds, scheme }: Load,
+): Promise<Served> {
   const [program, ...args] = onLoadCore([
     'wrk',
     ...['--threads=1', `--connections=${connections}`, `--duration=${seconds}s`, '--timeout=30s'],
-    ...[`--script=${join(import.meta.dirname, 'load.lua')}`, `http://127.0.0.1:${port}`, '--'],
+    ...[`--script=${join(import.meta.dirname, 'load.lua')}`, `${scheme}://127.0.0.1:${port}`, '--'],
     ...[requestFile(workload), String(workload.status), String(workload.bytes)],
   ])
   const { stdout } = await promisify(execFile)(program, args, {

@@ -19,9 +19,11 @@ export async function measure(
   origin: string,
   load: Load,
   warmUp: number,
+  pinned: boolean,
 ): Promise<Sample> {
+  const placed: typeof onProxyCore = pinned ? onProxyCore : (command) => command
   const start = (program: Contender, helperPort?: number) =>
-    startServer((port) => onProxyCore(program({ port, origin, workload: load.workload, helperPort })))
+    startServer((port) => placed(program({ port, origin, workload: load.workload, helperPort })))
   const helper = contender.helper && (await start(contender.helper))
   const proxy = await start(contender, helper?.port)
   const ofBoth = (usage: (pid: number) => number): number =>

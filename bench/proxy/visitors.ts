@@ -73,3 +73,10 @@ export const bannedCrawler: Visitor = (index) => {
     'Accept-Encoding: gzip, br, deflate',
   ]
 }
+
+/** An AI client that the site lets in, so its pages are read before they leave. */
+export const welcomeAssistant: Visitor = (index) => [
+  `User-Agent: Mozilla/5.0 ${WEBKIT} (compatible; MistralAI-User/1.${index % 4000}; +https://docs.mistral.ai/robots)`,
+  'Accept: */*',
+  'Accept-Encoding: gzip, br, deflate',
+]

@@ -1,4 +1,4 @@
-import { bannedCrawler, person, type Visitor } from './visitors.js'
+import { bannedCrawler, person, type Visitor, welcomeAssistant } from './visitors.js'
 
 export interface Workload {
   readonly title: string
@@ -15,6 +15,7 @@ const page = { folder: 'articles', type: 'text/html', bytes: 10 * 1024 }
 export const WORKLOADS: Record<string, Workload> = {
   page: { title: '10 KiB page', visitor: person, ...page, status: 200 },
   refusal: { title: 'Refusal', visitor: bannedCrawler, ...page, status: 403 },
+  inspected: { title: '10 KiB page, read for an AI client', visitor: welcomeAssistant, ...page, status: 200 },
   large: {
     title: '1 MiB body',
     visitor: person,
