@@ -3,7 +3,7 @@ import { isUrl } from './endpoints.js'
 import { KINDS } from './kinds.js'
 import { BadValue, flag, isCidr, list, oneOf, textAs } from './values.js'
 
-const name = z
+export const name = z
   .string()
   .trim()
   .regex(/^[\x20-\x7e]{1,100}$/, 'must be 1 to 100 printable ASCII characters')

@@ -66,6 +66,8 @@ export function problemsOf(issues: readonly z.core.$ZodIssue[], base: KeyPath = 
   return issues.flatMap((issue) => {
     const path = [...base, ...issue.path]
     if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownKey(path, key))
+    if (issue.code === 'invalid_key')
+      return problemsOf(issue.issues, path).map((problem) => ({ ...problem, inKey: true }))
     // Each union lists its usual form first.
     if (issue.code === 'invalid_union') return problemsOf(issue.errors[0] ?? [], path)
     return { path, message: explain(issue) }

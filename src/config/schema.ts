@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { adminSection } from './admin.js'
-import { agentSchema } from './agent.js'
+import { agentSchema, name } from './agent.js'
 import { agentPattern } from './agent-pattern.js'
 import { deployment } from './deployment.js'
 import { dnsServer, listenOrSocket, location, origin } from './endpoints.js'
@@ -32,7 +32,7 @@ const limits = z.strictObject({
   agents: z
     .preprocess(
       (value) => value ?? {},
-      z.record(z.string(), switchable(z.strictObject({ rate, burst: burst.optional() }))),
+      z.record(name, switchable(z.strictObject({ rate, burst: burst.optional() }))),
     )
     .prefault({})
     .describe('By name: one budget across all its addresses, in place of the two above.'),
