@@ -75,6 +75,22 @@ it('stops when something drops the pass on its way', async () => {
   expect(reply.body.toString()).not.toMatch(/refresh|<script/)
 })
 
+it('does not take a link from another site to the home page for a loop', async () => {
+  const { open } = await surging()
+  const page = async (referer) =>
+    String((await open('/', { referer, 'sec-fetch-site': undefined })).reply.body)
+  expect(await page('https://search.example/')).toMatch(/refresh/)
+  expect(await page('https://example.org/')).not.toMatch(/refresh/)
+})
+
+it('starts again, rather than waits, after the clock is set back', async () => {
+  let now = Date.UTC(2026, 0, 1)
+  const { begin, open } = await surging({}, { now: () => now })
+  const { link, cookie } = await begin()
+  now -= 3_600_000
+  expect((await open(link, { cookie })).rule).toBe('challenge:invalid')
+})
+
 it('takes work, or a longer wait from a few', async () => {
   const { begin, open, advance } = await surging({ challenge: { kind: 'work' } })
   const { link, cookie } = await begin()

@@ -1,7 +1,8 @@
 import type { Config } from '../../config/schema.js'
 import type { Budget, Limit } from '../../limits/pacer.js'
-import type { Target } from '../../robots/target.js'
+import { splitTarget, type Target } from '../../robots/target.js'
 import { conclude, type Decision } from '../decision.js'
+import { hostName } from '../host.js'
 import { limitAt, type Spend } from '../pace-plan.js'
 import { plainReply } from '../replies.js'
 import { readCookie, setCookie } from './cookies.js'
@@ -16,6 +17,8 @@ const PASS_COOKIE = 'robotgate-pass'
 /** Shows that cookies work. It is the same for every challenge, so that tabs do not undo each other. */
 const PROBE_COOKIE = 'robotgate-probe'
 const TICKET_LIFETIME_MS = 30 * 60_000
+/** A ticket from further ahead, after the clock was set back, would be answered "too early" over and over. */
+const MAX_SKEW_MS = 10_000
 const PASSED = 'challenge:passed'
 
 /** Waiting costs a scraper nothing, so only a few may wait in place of working. */
@@ -26,6 +29,13 @@ const WITHOUT_WORK: Budget = {
 
 const ticketScope = (host: string, destination: string): string => `ticket ${host} ${destination}`
 const passScope = (host: string): string => `pass ${host}`
+
+function comesFrom(destination: string, { request: { headers }, host }: Decision): boolean {
+  const { authority = '', rest } = splitTarget(headers.referer ?? ANSWER_PATH)
+  if (localLink(rest) !== destination) return false
+  // A link from another site, such as a search result, gives that site's `/` as its Referer.
+  return destination !== '/' || hostName(authority) === host || headers['sec-fetch-site'] === 'same-origin'
+}
 
 /** Sets the challenge, takes its answer and knows the passes that it gave. It stores nothing. */
 export class Challenge {
@@ -58,8 +68,7 @@ export class Challenge {
     const destination = localLink(request.target)
     const ticket = this.seal.sign(newStamp(this.now()), ticketScope(host, destination))
     // Back from this very page with no pass: something on the way drops the cookie, and would do so for ever.
-    const isLoop = localLink(request.headers.referer ?? ANSWER_PATH) === destination
-    this.show(decision, rule, ticket, destination, !isLoop)
+    this.show(decision, rule, ticket, destination, !comesFrom(destination, decision))
   }
 
   answer(decision: Decision, { written, path }: Target): void {
@@ -74,7 +83,8 @@ export class Challenge {
     }
 
     const stamp = this.seal.open(ticket, ticketScope(host, destination))
-    if (!stamp || this.ageOf(stamp) >= TICKET_LIFETIME_MS) return stop('invalid')
+    if (!stamp || this.ageOf(stamp) >= TICKET_LIFETIME_MS || this.ageOf(stamp) < -MAX_SKEW_MS)
+      return stop('invalid')
     if (readCookie(request.headers, PROBE_COOKIE) === undefined) return stop('no-cookies')
     const { kind } = this.settings
     if (kind === 'work' && proof !== null) {
