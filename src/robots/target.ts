@@ -18,6 +18,7 @@ export interface Target {
 const ABSOLUTE = /^[a-z][a-z0-9+.-]*:\/\/(?:[^/?#]*@)?([^/?#]*)/i
 const MAY_RESOLVE = /[%;]|\/[/.]/
 const DOT_SEGMENT = /\/\.\.?(?:\/|$)/
+const LEADING_HOST = /^\/+[^/]*/
 const AMBIGUOUS = /%2F|%5C|;/
 /** The escapes of `! & ' ( ) + , / : ; = @`, which origins decode before they look a path up. */
 const RESERVED_ESCAPE = /%(?:2[16-9BCF]|3[ABD]|40)/g
@@ -40,12 +41,13 @@ function removeDotSegments(path: string): string {
 }
 
 // Servers differ: nginx decodes `%2F` and merges slashes before dots, URL parsers do neither, and Java
-// servers drop `;parameters`.
+// servers drop `;parameters`. To `new URL(target, base)`, `//a/b` is the path `/b` on the host `a`.
 function resolvePath(path: string): Set<string> {
   const resolved = new Set<string>()
   for (const spelling of new Set([path, decodeReserved(path), decodeReserved(dropParameters(path))])) {
     resolved.add(removeDotSegments(mergeSlashes(spelling)))
     resolved.add(mergeSlashes(removeDotSegments(spelling)))
+    if (spelling.startsWith('//')) resolved.add(removeDotSegments(spelling.replace(LEADING_HOST, '')))
   }
   return resolved
 }
