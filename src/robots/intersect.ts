@@ -8,7 +8,7 @@ export interface WrittenRule extends Rule {
 /** Past this many pairs the Allow rules are dropped unexamined, which can only close more. */
 const MAX_PAIRS = 4_000_000
 
-const isPrefix = (pattern: string): boolean => !/\*(?!\**$)|\$$/.test(pattern)
+const isPrefix = (pattern: string): boolean => !/\*[^*]|\$$/.test(pattern)
 const literalStart = (pattern: string): string => /^[^*$]*/.exec(pattern)?.[0] ?? ''
 
 /** Every path that matches `inner` matches `outer`. It may miss a case, and never invents one. */

@@ -6,6 +6,7 @@ import { aiBinding, groupFor } from '../file-rules.js'
 import type { SitePolicy } from '../site-policy.js'
 import { TRAINING_GROUP } from '../usage/site-statement.js'
 import { type Addressee, misleadingNames } from './addressees.js'
+import { MAX_PUBLISHED_BYTES } from './block.js'
 import { crawlRules, EVERYTHING_CLOSED, GroupWriter, recordLine, ruleLines, writtenRules } from './render.js'
 
 /** An Allow in the origin's own file that outranks what the block tells a crawler. */
@@ -43,6 +44,8 @@ const grantRule = (path: string): WrittenRule => {
 
 function tell({ current, refused, inAiFile, training, grantedPaths }: Situation): Telling {
   const added = refused ? [EVERYTHING_CLOSED] : aiFileRules(inAiFile)
+  const addsRefusal = added.some(({ allow }) => !allow)
+  if (!addsRefusal && grantedPaths.length === 0) return { lines: [], overruledAt: undefined }
   const lists = current.map(({ section }) => crawlRules(section))
   const [meant = [], google = []] = lists
   const existing = ruleLines(meant).join() === ruleLines(google).join() ? [meant] : lists
@@ -59,7 +62,7 @@ function tell({ current, refused, inAiFile, training, grantedPaths }: Situation)
     isOwn || refused
       ? []
       : (current[0]?.section?.records('crawl-delay', 'content-signal', 'content-usage') ?? [])
-  const changes = added.some(({ allow }) => !allow) || grants.length > 0
+  const changes = addsRefusal || grants.length > 0
   const kept = new Set(rules.map(({ written, allow }) => allow && written))
   const overruling = ownRules.find(
     (rule) => rule.allow && !kept.has(rule.written) && overruledBy(rule, added).length > 0,
@@ -103,6 +106,8 @@ export function additionsFor(
   const writer = new GroupWriter()
   const overruled: Overruled[] = []
   for (const { client, names, blockedBy, grants } of addressees) {
+    // Each group may repeat all of `*`, and past this size none is published.
+    if (writer.size > MAX_PUBLISHED_BYTES) break
     const inAiFile = policy.ai && aiBinding(policy.ai, client)?.section
     if (!blockedBy && !inAiFile && grants.length === 0) continue
     for (const name of names) {

@@ -26,12 +26,15 @@ export const recordLine = ({ name, value }: RobotsRecord): string => `${name}: $
 
 /** Names that are told the same thing share a group. */
 export class GroupWriter {
+  /** Bytes of the distinct bodies so far. */
+  size = 0
   private readonly namesByBody = new Map<string, string[]>()
+  /** Most names bring the very same list, which may be long. */
+  private readonly namesByLines = new Map<readonly string[], string[]>()
 
   add(name: string, lines: readonly string[]): void {
-    const body = lines.join('\n')
-    const names = this.namesByBody.get(body) ?? []
-    this.namesByBody.set(body, names)
+    const names = this.namesByLines.get(lines) ?? this.namesUnder(lines.join('\n'))
+    this.namesByLines.set(lines, names)
     names.push(name)
   }
 
@@ -39,5 +42,12 @@ export class GroupWriter {
     return [...this.namesByBody].map(
       ([body, names]) => `${names.map((name) => `User-agent: ${name}\n`).join('')}${body}\n`,
     )
+  }
+
+  private namesUnder(body: string): string[] {
+    const names = this.namesByBody.get(body) ?? []
+    if (names.length === 0) this.size += body.length
+    this.namesByBody.set(body, names)
+    return names
   }
 }

@@ -8,10 +8,10 @@ import { TRAINING_GROUP } from '../usage/site-statement.js'
 import type { Wishes } from '../usage/statement.js'
 import { additionsFor, type Overruled, type Readings } from './additions.js'
 import { type Audience, addresseesOf } from './addressees.js'
-import { BLOCK_BEGIN, BLOCK_END } from './block.js'
+import { BLOCK_BEGIN, BLOCK_END, MAX_PUBLISHED_BYTES } from './block.js'
 
-/** Crawlers need not read past this, and a rule cut short there would cover more than it should. */
-export const MAX_PUBLISHED_BYTES = 500 * 1024
+export { MAX_PUBLISHED_BYTES }
+
 export const OPEN_TO_ALL = 'User-agent: *\nDisallow:\n'
 
 export interface PublishedRobots {

@@ -13,10 +13,14 @@ const HEAD_ELEMENTS: ReadonlySet<string> = new Set(
   'html head meta link title base style script noscript template'.split(' '),
 )
 
+/** No head nests this deep, and the parser's cost for each tag grows with the depth. */
+const MAX_DEPTH = 256
+
 /** Tokenises HTML as it arrives, until the body begins. */
 export class HeadParser {
   readonly head: PageHead = { metas: [], linkedData: [] }
   finished = false
+  private depth = 0
   private inHead = false
   private inLinkedData = false
   /** What stands inside noscript or template is not part of the page. */
@@ -35,6 +39,7 @@ export class HeadParser {
   }
 
   private open(name: string, attributes: Record<string, string>): void {
+    if (++this.depth > MAX_DEPTH) this.finish()
     if (name === 'noscript' || name === 'template') this.inertDepth++
     if (this.inertDepth > 0 && name !== 'body') return
     if (name === 'head') this.inHead = true
@@ -45,13 +50,16 @@ export class HeadParser {
       this.inLinkedData = true
       this.head.linkedData.push('')
       // A stray element inside an explicit head does not end it: tag managers put them there.
-    } else if (name === 'body' || (!this.inHead && !HEAD_ELEMENTS.has(name))) {
-      this.finished = true
-      this.parser.pause()
-    }
+    } else if (name === 'body' || (!this.inHead && !HEAD_ELEMENTS.has(name))) this.finish()
+  }
+
+  private finish(): void {
+    this.finished = true
+    this.parser.pause()
   }
 
   private close(name: string): void {
+    this.depth--
     if (name === 'noscript' || name === 'template') this.inertDepth--
     if (name === 'head') this.inHead = false
     this.inLinkedData = false

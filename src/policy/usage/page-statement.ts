@@ -18,7 +18,9 @@ export function hasDirective(list: string, directive: string, client: Client): b
     .toLowerCase()
     .split(',')
     .some((item) => {
-      const [, scope, rest = item] = /^\s*([^:]+?)\s*:(.*)$/s.exec(item) ?? []
+      const colon = item.indexOf(':')
+      const scope = item.slice(0, Math.max(0, colon)).trim()
+      const rest = item.slice(colon + 1)
       if (scope && !HAS_VALUE.test(scope)) applies = client.tokens.includes(scope)
       return applies && rest.split(/[\s;]+/).includes(directive)
     })
