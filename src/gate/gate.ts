@@ -139,9 +139,8 @@ export class Gate extends EventEmitter<GateEvents> {
     const visitor = found.client === claimed.client ? claimed : rulebook.visitorAs(found.client, userAgent)
     const hearing = new Hearing(decision, visitor, target, site, rulebook)
 
-    const asksForFile = hearing.asksForRobotsFile
-    if (!asksForFile && hearing.byConfig()) return decision
-    const wait = asksForFile || (hearing.needsFiles && site?.isNew) ? site?.briefWait : undefined
+    if (!hearing.asksForRobotsFile && hearing.byConfig()) return decision
+    const wait = hearing.waitForFiles()
     return wait ? wait.then(() => this.finish(decision, hearing)) : this.finish(decision, hearing)
   }
 

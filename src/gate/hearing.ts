@@ -5,6 +5,7 @@ import { isPresetRule } from '../policy/owner-rules.js'
 import { AI_ROBOTS_PATH, isOpenPath, ROBOTS_PATH } from '../policy/paths.js'
 import type { Site } from '../policy/site.js'
 import { isUnreachable } from '../policy/site-file.js'
+import { FILE_ROLES, type FileRole } from '../policy/site-policy.js'
 import { siteStatement } from '../policy/usage/site-statement.js'
 import { refusalIn } from '../policy/usage/statement.js'
 import { siteTerms } from '../policy/usage/terms.js'
@@ -15,6 +16,8 @@ import { policyFile, rulesUnavailable } from './replies.js'
 import type { Rulebook, Visitor } from './rulebook.js'
 
 const UNAVAILABLE = 'robots.txt:unavailable'
+const ROBOTS_ALONE: readonly FileRole[] = ['robots']
+const BOTH_FILES: readonly FileRole[] = ['robots', 'ai']
 const NONE: readonly never[] = []
 
 /** One request going through the order of decision. Each step returns true if it settles the request. */
@@ -48,21 +51,34 @@ export class Hearing {
     return (path === ROBOTS_PATH || path === AI_ROBOTS_PATH) && isRead(this.decision.request.method)
   }
 
-  /** Only those whom `*` binds in either file wait for a site's first copy. */
-  get needsFiles(): boolean {
-    return this.crawling || isAi(this.decision.client.kind)
+  /** Only those whom `*` binds in either file wait for a site's first copy, and only for files that they read. */
+  waitForFiles(): Promise<unknown> | undefined {
+    const { site, decision } = this
+    if (!site) return undefined
+    if (this.asksForRobotsFile) {
+      // Each of the two is published with what the other says.
+      const latest = BOTH_FILES.filter(
+        (role) => role === this.fileAsked || site.files[role].state === 'found',
+      )
+      return decision.enforced ? site.waitFor(BOTH_FILES, latest) : undefined
+    }
+    const { kind } = decision.client
+    if (isAi(kind)) return site.waitFor(FILE_ROLES)
+    return this.crawling ? site.waitFor(kind === 'crawler' ? BOTH_FILES : ROBOTS_ALONE) : undefined
   }
 
   /** Without a whole copy there is nothing to serve, and the origin answers for itself. */
   serveRobotsFile(): boolean {
-    const { site, decision } = this
-    const isRobots = this.target.path === ROBOTS_PATH
-    const file = site?.files[isRobots ? 'robots' : 'ai']
-    if (!site || !file || !decision.enforced || file.state === 'failed') return false
-    if (file.state === 'found' && file.truncated) return false
-    const { publisher } = this.rulebook
-    const body = isRobots ? publisher.robots(site.policy).bytes : publisher.ai(site.policy)
+    const { site, decision, fileAsked } = this
+    if (!site) return false
+    const file = site.files[fileAsked]
+    if (file.state === 'failed' || (file.state === 'found' && file.truncated)) return false
+    // An ai.robots.txt written without knowing robots.txt would allow everything, and be cached for a day.
+    if (file.state === 'absent' && isUnreachable(site.files.robots)) return false
     decision.policy = site.policy
+    if (!decision.enforced) return conclude(decision, 'allow', 'open-path')
+    const { publisher } = this.rulebook
+    const body = fileAsked === 'robots' ? publisher.robots(site.policy).bytes : publisher.ai(site.policy)
     return conclude(
       decision,
       'allow',
@@ -118,6 +134,10 @@ export class Hearing {
     if (pages.length > 0 && isRead(decision.request.method) && isAsset(this.target)) decision.ifPage = pages
     else all.push(...pages)
     return all
+  }
+
+  private get fileAsked(): FileRole {
+    return this.target.path === ROBOTS_PATH ? 'robots' : 'ai'
   }
 
   private bySignals(): boolean {

@@ -1,8 +1,7 @@
 import { createReadStream, statSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
-import { ROBOTS_PATH } from './paths.js'
-import { FILE_PATHS } from './site-policy.js'
+import { dirname, join } from 'node:path'
+import { standsFor } from './site-policy.js'
 import { type FileAnswer, NO_BODY, readCapped, type Source } from './source.js'
 
 const NOT_FOUND: FileAnswer = { status: 404, body: NO_BODY }
@@ -23,12 +22,8 @@ export function diskSource(location: string): Source {
   const source = { label: location, perHost: false }
   if (statSync(location).isDirectory())
     return { ...source, fetch: (path) => read(join(location, path), location) }
-  const standsFor =
-    Object.values(FILE_PATHS)
-      .flat()
-      .find((path) => basename(path) === basename(location)) ?? ROBOTS_PATH
   return {
     ...source,
-    fetch: async (path) => (path === standsFor ? read(location, dirname(location)) : NOT_FOUND),
+    fetch: async (path) => (path === standsFor(location) ? read(location, dirname(location)) : NOT_FOUND),
   }
 }

@@ -27,7 +27,7 @@ export interface MissingFile {
 export type SiteFile = FoundFile | MissingFile
 
 const SNIFFED_BYTES = 1024
-const HTML_DOCUMENT = /^\W*<[\s\S]*(?:!doctype\s+html|html[\s>])/i
+const HTML_DOCUMENT = /<(?:!doctype\s+html|html[\s>])/i
 
 /** By RFC 9309, a crawler that gets this answer for robots.txt must stay out. */
 export const isUnreachable = (file: SiteFile): boolean =>

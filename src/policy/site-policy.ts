@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { basename } from 'node:path'
 import { RobotsFile } from '../robots/robots-file.js'
 import { AI_PATHS, AI_TXT_PATH, ROBOTS_PATH, TDMREP_PATH } from './paths.js'
 import type { FoundFile, SiteFile } from './site-file.js'
@@ -15,6 +16,12 @@ export const FILE_PATHS = {
 export type FileRole = keyof typeof FILE_PATHS
 
 export const FILE_ROLES = Object.keys(FILE_PATHS) as FileRole[]
+
+/** The path of the file that a lone file is taken for: the one with its name, else robots.txt. */
+export const standsFor = (location: string): string =>
+  Object.values(FILE_PATHS)
+    .flat()
+    .find((path) => basename(path) === basename(location)) ?? ROBOTS_PATH
 
 export type SiteFiles = Readonly<Record<FileRole, SiteFile>>
 

@@ -28,15 +28,23 @@ export interface SiteKeeper {
   fetched(site: Site, failures: readonly MissingFile[]): void
 }
 
+/** One file's fetch in flight. */
+interface Renewal {
+  readonly done: Promise<MissingFile[]>
+  /** It began when there was no robots.txt to judge by. */
+  readonly isFirst: boolean
+  /** Settles when it is done. Undefined once it has taken too long to wait for. */
+  brief: Promise<unknown> | undefined
+}
+
 /** One host's files: the last good copy of each, and the fetch that renews them. */
 export class Site {
   files = NO_ANSWER_YET
   policy: SitePolicy
   lastUsed = 0
-  /** Settles when the fetch in flight ends or has taken too long to wait for. */
-  briefWait: Promise<unknown> | undefined
-  /** Settles when the fetch in flight ends. */
+  /** Settles when the latest round of fetching ends. */
   fetching: Promise<void> | undefined
+  private readonly renewals = new Map<FileRole, Renewal>()
   /** At least one round of fetching has ended. */
   private settled = false
   private fetchedAt = Number.NEGATIVE_INFINITY
@@ -59,17 +67,19 @@ export class Site {
     this.lastUsed = now
     // Once seen over https, always: a visitor must not be able to downgrade the URLs in everyone's copy.
     if (secure) this.scheme = 'https'
-    const age = now - this.fetchedAt
-    if (this.fetching || age < (this.isNew ? Math.min(RETRY_MS, refreshMs) : refreshMs)) return
+    const freshMs = isUnreachable(this.files.robots) ? Math.min(RETRY_MS, refreshMs) : refreshMs
+    if (now - this.fetchedAt < freshMs || this.renewals.has('robots')) return
     this.fetchedAt = now
-    this.fetching = this.fetchAll().finally(() => {
-      this.fetching = undefined
-      this.briefWait = undefined
-    })
-    const wait = Promise.race([this.fetching, sleep(BRIEF_WAIT_MS, undefined, { ref: false })]).then(() => {
-      if (this.briefWait === wait) this.briefWait = undefined
-    })
-    this.briefWait = wait
+    this.fetching = this.fetchAll()
+  }
+
+  /** A brief wait for the first copies of some files and the latest of others, if any is on its way. */
+  waitFor(first: readonly FileRole[], latest: readonly FileRole[] = []): Promise<unknown> | undefined {
+    if (this.renewals.size === 0) return undefined
+    const waits = [...this.renewals].flatMap(([role, { isFirst, brief }]) =>
+      brief && (latest.includes(role) || (isFirst && first.includes(role))) ? [brief] : [],
+    )
+    return waits.length > 0 ? Promise.all(waits) : undefined
   }
 
   /** The next use fetches again. */
@@ -78,9 +88,24 @@ export class Site {
   }
 
   private async fetchAll(): Promise<void> {
-    const failures = await Promise.all(FILE_ROLES.map((role) => this.renew(role)))
+    const failures = await Promise.all(
+      FILE_ROLES.map((role) => (this.renewals.get(role) ?? this.start(role)).done),
+    )
     this.settled = true
     this.keeper.fetched(this, failures.flat())
+  }
+
+  private start(role: FileRole): Renewal {
+    const done = this.renew(role).finally(() => this.renewals.delete(role))
+    const renewal: Renewal = {
+      done,
+      isFirst: isUnreachable(this.files.robots),
+      brief: Promise.race([done, sleep(BRIEF_WAIT_MS, undefined, { ref: false })]).then(() => {
+        renewal.brief = undefined
+      }),
+    }
+    this.renewals.set(role, renewal)
+    return renewal
   }
 
   /** Each file comes into force as it arrives, so that a slow one does not hold up the others. */

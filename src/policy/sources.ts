@@ -4,6 +4,8 @@ import type { Config } from '../config/schema.js'
 import { diskSource } from './disk-source.js'
 import { httpSource } from './http-source.js'
 import { connectorFor } from './origin-socket.js'
+import { ROBOTS_PATH } from './paths.js'
+import { standsFor } from './site-policy.js'
 import { NO_BODY, type Source } from './source.js'
 
 function originSource(origin: Origin, config: Config): Source {
@@ -18,12 +20,15 @@ function originSource(origin: Origin, config: Config): Source {
 
 /** `follow`: go wherever a redirect leads, as a crawler would, instead of asking the same server again. */
 function urlSource(location: string, { timeouts }: Config, follow: boolean): Source {
+  const given = new URL(location)
+  // As on disk, a file under a name of its own stands for robots.txt.
+  const isRobots = given.pathname.endsWith('.txt') && standsFor(given.pathname) === ROBOTS_PATH
   const folder = new URL(location)
   folder.pathname = folder.pathname.replace(/\/(?:[^/]*\.txt)?$|$/, '/')
   return httpSource({
     label: location,
     perHost: false,
-    urlOf: (path) => new URL(`.${path}`, folder),
+    urlOf: (path) => (isRobots && path === ROBOTS_PATH ? given : new URL(`.${path}`, folder)),
     serverFor: (url) => connectorFor(originOf(follow ? url : folder), { timeouts }),
   })
 }

@@ -1,6 +1,10 @@
+import { setImmediate as turn } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
+import { configFrom } from '../../src/config/load.js'
+import { sourceFor } from '../../src/policy/sources.js'
 import { UA } from '../support/agents.js'
 import { gateOver } from '../support/gate.js'
+import { startOrigin } from '../support/http.js'
 
 const CLOSED = 'User-agent: *\nDisallow: /\n'
 const OPEN = 'User-agent: *\nAllow: /\n'
@@ -67,6 +71,11 @@ describe('refreshing', () => {
     )
   })
 
+  test('nor does a warning with a path that ends in html', async () => {
+    const gate = gateOver({ '/robots.txt': `<b>Warning</b>: x\n${CLOSED}Allow: /about.html\n` })
+    expect(await gate.outcome(UA.gptbot)).toBe('robots.txt:3')
+  })
+
   test('a store that answers 403 for missing files still yields /robots-ai.txt', async () => {
     const gate = gateOver({ '/ai.robots.txt': 403, '/robots-ai.txt': CLOSED })
     expect(await gate.outcome(UA.gptbot)).toBe('robots-ai.txt:2')
@@ -119,7 +128,70 @@ describe('with no copy', () => {
   })
 })
 
+describe('a file that never comes', () => {
+  const never = () => new Promise(() => {})
+  /** The decision, unless it waits for a timer. */
+  const promptly = (decision) => Promise.race([decision, turn('kept waiting')])
+
+  test.each(['/ai.txt', '/.well-known/tdmrep.json'])(
+    '%s holds up nobody who does not read it',
+    async (path) => {
+      const gate = gateOver({ '/robots.txt': CLOSED, [path]: never })
+      const first = [
+        gate.outcome(UA.googlebot),
+        gate.outcome(UA.chrome, '/robots.txt'),
+        gate.outcome(UA.gptbot),
+      ]
+      expect(await Promise.all(first.map(promptly))).toEqual(['robots.txt:2', 'allow', 'kept waiting'])
+    },
+  )
+
+  test('does not stop robots.txt being renewed, and is not asked for twice at once', async () => {
+    const gate = gateOver({ '/robots.txt': CLOSED })
+    await gate.gate.load('example.org')
+    gate.files['/ai.robots.txt'] = never
+    for (const text of [OPEN, CLOSED]) {
+      gate.files['/robots.txt'] = text
+      gate.advance(60_000)
+      expect(String((await promptly(gate.decide(UA.googlebot, '/robots.txt'))).reply?.body)).toBe(text)
+    }
+    expect(gate.fetches.filter(({ path }) => path === '/ai.robots.txt')).toHaveLength(2)
+  })
+
+  test('is not waited for in observe mode, which relays it', async () => {
+    const gate = gateOver({ '/robots.txt': never }, { mode: 'observe' })
+    expect(await promptly(gate.outcome(UA.googlebot, '/robots.txt'))).toBe('allow')
+  })
+})
+
+test('observe mode decides on the robots files as enforcing does', async () => {
+  const gate = gateOver({ '/robots.txt': CLOSED }, { mode: 'observe' })
+  await gate.gate.load('example.org')
+  expect(await gate.decide(UA.gptbot, '/robots.txt?v=2')).toMatchObject({
+    rule: 'open-path',
+    reply: undefined,
+  })
+})
+
+test('no ai.robots.txt is written while robots.txt cannot be read', async () => {
+  const decision = await gateOver({ '/robots.txt': 503 }).decide(UA.gptbot, '/ai.robots.txt')
+  expect(decision).toMatchObject({ action: 'allow', reply: undefined })
+})
+
+test.each(['/files/staging.txt', '/files/robots.txt?key=1'])(
+  'robots: as the URL %s reads that URL',
+  async (path) => {
+    const origin = await startOrigin({ [path]: CLOSED })
+    const source = sourceFor(configFrom({ robots: origin.url + path }))
+    expect(String((await source.fetch('/robots.txt', { host: '', scheme: 'http' })).body)).toBe(CLOSED)
+  },
+)
+
 describe('invented hosts', () => {
+  test.each(['.', '.:80'])('%s is none', async (host) => {
+    expect(await gateOver().outcome(UA.gptbot, '/', at(host))).toBe('host')
+  })
+
   test('ten a second are fetched, and the rest have no answer yet', async () => {
     const gate = gateOver({ '/robots.txt': OPEN }, { limits: 'off' })
     expect(await gate.admitted(50, UA.gptbot, '/', (index) => at(`h${index}.example`))).toBe(10)
