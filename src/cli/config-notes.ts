@@ -3,15 +3,14 @@ import type { Classifier } from '../clients/classify.js'
 import { nearest } from '../config/keys.js'
 import type { Config } from '../config/schema.js'
 
-/** Settings that are valid but probably not what was meant. */
-export function configNotes(config: Config, classifier: Classifier): string[] {
+function nearMisses({ block, allow, limits }: Config, classifier: Classifier): string[] {
   const known = classifier.clients().flatMap(({ name }) => name ?? [])
   const named = {
-    'block.agents': config.block.agents,
-    'allow.agents': config.allow.agents,
-    'limits.agents': Object.keys(config.limits.agents),
+    'block.agents': block.agents,
+    'allow.agents': allow.agents,
+    'limits.agents': Object.keys(limits.agents),
   }
-  const notes = Object.entries(named).flatMap(([key, agents]) =>
+  return Object.entries(named).flatMap(([key, agents]) =>
     agents.flatMap((agent) => {
       const near = typeof agent === 'string' && !classifier.named(agent) && nearest(agent, known)
       return near
@@ -19,6 +18,15 @@ export function configNotes(config: Config, classifier: Classifier): string[] {
         : []
     }),
   )
+}
+
+/** Settings that are valid but probably not what was meant. */
+export function configNotes(config: Config, classifier: Classifier): string[] {
+  const inherited = nearMisses(config, classifier)
+  const ofSites = Object.entries(config.sites).flatMap(([name, site]) =>
+    nearMisses(site, classifier).flatMap((note) => (inherited.includes(note) ? [] : `sites.${name}.${note}`)),
+  )
+  const notes = [...inherited, ...ofSites]
   if (config.clientHeader && config.trustProxy.length === 0) {
     notes.push('clientHeader has no effect until trustProxy names the proxies that send it.')
   }

@@ -138,14 +138,14 @@ export function publishingNotes(
   ].filter((note) => typeof note === 'string')
 }
 
-async function summaryOf(gate: Gate, name: string): Promise<string> {
+async function summaryOf(gate: Gate, name: string): Promise<string[]> {
   const { rulebook } = gate
   const { origin, robots, limits } = rulebook.config
   const heading = name === DEFAULT_SITE ? [] : [`${name} (${origin?.href ?? robots})`]
   // Each host under a wildcard has files of its own.
   const host = name.startsWith('*') ? undefined : name || undefined
   const site = await gate.load(host)
-  if (!site) return heading.join()
+  if (!site) return heading
   const rows = [
     ...describeFiles(site),
     ...misreadLines(site, rulebook),
@@ -154,12 +154,15 @@ async function summaryOf(gate: Gate, name: string): Promise<string> {
     ...(await refusals(gate, site, host)),
     pace(limits),
   ]
-  return [...heading, table(rows), ...publishingNotes(rulebook, site)].join('\n')
+  return [...heading, table(rows), ...publishingNotes(rulebook, site)]
 }
 
 /** What was found and what will be refused. */
-export const summaryOfSites = async ({ byName }: GateSet): Promise<string> =>
-  (await Promise.all([...byName].map(([name, gate]) => summaryOf(gate, name)))).join('\n')
+export async function summaryOfSites({ byName }: GateSet): Promise<string> {
+  const parts = (await Promise.all([...byName].map(([name, gate]) => summaryOf(gate, name)))).flat()
+  // Sites inherit the preset, and one note about it is enough.
+  return parts.filter((part, index) => part !== GEMINI_NOTE || index === parts.indexOf(part)).join('\n')
+}
 
 export function purposeOf({ origin, sites, forwardAuth, mode }: Config): string {
   const named = Object.keys(sites).length

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { UA } from '../support/agents.js'
-import { ROOT, runCli, spawnCli } from '../support/cli.js'
+import { ROOT, runCli, spawnCli, spawnGate } from '../support/cli.js'
 import { fileWith, folderWith } from '../support/files.js'
 import { redirect, send, startOrigin } from '../support/http.js'
 
@@ -92,5 +92,18 @@ test("a verb's help lists only the flags that it heeds", async () => {
     '--format',
     '--site',
     '--help',
+  ])
+})
+
+test('with many sites, a near miss is doubted where it is written, and no note is repeated', async () => {
+  const { url: origin } = await startOrigin({ '/robots.txt': ROBOTS })
+  const sites = { 'a.example': { allow: { agents: ['ClaudBot'] } }, 'b.example': { mode: 'enforce' } }
+  const config = { origin, preset: 'no-training', block: { agents: ['Bytspider'] }, sites }
+  const gate = await spawnGate(['--config', fileWith('gate.yaml', JSON.stringify(config))])
+  await gate.printed(/^b\.example[\s\S]*Per address/m)
+  expect(gate.stderr.match(/^(?:Warning: \S+|Note: refusing)/gm)).toEqual([
+    'Warning: block.agents:',
+    'Warning: sites.a.example.allow.agents:',
+    'Note: refusing',
   ])
 })
