@@ -44,10 +44,10 @@ refresh: 60s
 #   - { name: ExampleBot, kind: ai-training, ranges: [198.51.100.0/24] }
 
 limits:
+  # agents: { ClaudeBot: { rate: 30/m } }
   crawler: { rate: 10/s, burst: 20 } # For each address.
   other: { rate: 50/s, burst: 500 } # For each address. Assets are not counted.
-  # agents:
-  #   ClaudeBot: { rate: 30/m }
+
 # Scrapers that pose as browsers.
 suspects: label # Or limit, challenge, block.
 # surge:
