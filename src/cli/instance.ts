@@ -12,7 +12,7 @@ import { reasonFor } from '../policy/origin-socket.js'
 import { ReverseProxy } from '../server/proxy.js'
 import type { LocalSource } from './admin.js'
 import { configNotes } from './config-notes.js'
-import { keepHeapTight } from './heap.js'
+import { tuneHeap } from './heap.js'
 import { summaryOfSites } from './summary.js'
 
 export const LOOP_MESSAGE = 'The origin leads back to this gate. Point origin at the site itself.'
@@ -56,7 +56,7 @@ export class Instance implements Serving {
   private looped = false
 
   constructor(config: Config, { say, warn }: Voice, environment?: GateEnvironment) {
-    keepHeapTight()
+    tuneHeap()
     const { warnSparingly, noteFailures, noteSharedAddress } = notices(warn, say)
     this.log = new DecisionLog(config.log, warn)
     this.proxy = new ReverseProxy(

@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import { statSync, writeFileSync } from 'node:fs'
-import { setFlagsFromString } from 'node:v8'
 import { loadConfig } from '../config/load.js'
 import { ConfigError } from '../config/problems.js'
 import { STANDARD_INPUT } from '../insight/read/log-file.js'
@@ -17,6 +16,7 @@ import { periodOf, several } from '../insight/views/figures.js'
 import { reportPage } from '../insight/views/page.js'
 import { reportText } from '../insight/views/text.js'
 import type { SitePolicy } from '../policy/site-policy.js'
+import { tuneHeap } from './heap.js'
 import { openSite } from './open-site.js'
 import { configSources, type GlobalOptions } from './options.js'
 import { EXIT, print, say, warn } from './output.js'
@@ -104,8 +104,7 @@ function savePage(file: string, page: string): void {
 }
 
 export async function report(named: readonly string[], options: ReportOptions): Promise<void> {
-  // Lines wait to be put in order, so much garbage is old, and V8 would let it grow to four times what is live.
-  setFlagsFromString('--heap-growing-percent=30')
+  tuneHeap()
   const logs = findLogs(named)
   if (options.html !== undefined && logs.has(options.html))
     throw new ConfigError([`--html: ${options.html} is one of the logs, and would be overwritten`])
