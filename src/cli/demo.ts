@@ -50,7 +50,7 @@ async function tour(url: string): Promise<void> {
     const tally = [...new Set(outcomes)].map((outcome) =>
       times === 1 ? outcome : `${outcome} ×${outcomes.filter((each) => each === outcome).length}`,
     )
-    print(`  ${who.padEnd(21)} ${path.padEnd(15)} ${tally.join(', ')}`)
+    print(`  ${who.padEnd(21)} ${path.padEnd(15)} ${tally.join(`\n${' '.repeat(40)}`)}`)
   }
 }
 
@@ -72,7 +72,7 @@ ${paint('bold', 'Try it yourself')}, or open ${url} in a browser
   curl -i -A GPTBot ${url}/
   curl -i -A GPTBot ${url}/robots.txt
   curl -i -A Googlebot ${url}/recipes/bread
-  for n in 1 2 3; do curl -sI -A AhrefsBot ${url}/ | head -1; done
+  curl -I -A AhrefsBot ${url}/    # three times: Crawl-delay
 
 ${paint('bold', 'Watch the dashboard')} at ${service.adminUrl}, where more visitors keep coming.
 Your own requests as a crawler appear below. Ctrl-C stops the demo.

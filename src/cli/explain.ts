@@ -9,6 +9,7 @@ import { describeFiles, describeLimit } from './describe.js'
 import { openSite } from './open-site.js'
 import type { GlobalOptions } from './options.js'
 import { EXIT, print, type Row, table } from './output.js'
+import { wrapped } from './wrap.js'
 
 export interface ExplainOptions extends GlobalOptions {
   agent: string
@@ -97,7 +98,7 @@ export async function explain(location: string, path: string, options: ExplainOp
   else {
     const { outcome, request, rows } = explanationOf(decision)
     print(`${paintAction(action, outcome)}: ${inert(request)}`)
-    print(table([...rows, ...describeFiles(site)]))
+    print(wrapped(table([...rows, ...describeFiles(site)])))
   }
   process.exitCode = action === 'allow' ? EXIT.fine : EXIT.refused
 }

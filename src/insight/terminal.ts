@@ -25,14 +25,23 @@ export const paintAction = (action: Action, text: string): string => paint(ACTIO
 export const shortened = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text
 
-export function readableLine(record: DecisionRecord, time: Date): string {
+const MIN_REQUEST_WIDTH = 16
+
+/** One line for a terminal `width` columns wide. The address is left out if there is no room for it. */
+export function readableLine(
+  record: DecisionRecord,
+  time: Date,
+  width = process.stdout.columns || 120,
+): string {
   const { action, enforced, status, name, kind, method, path, address, rule } = record
-  const outcome = enforced || action === 'allow' ? action : `would ${action}`
-  return [
-    paint('dim', time.toTimeString().slice(0, 8)),
-    paintAction(action, `${status} ${outcome.padEnd(enforced ? 5 : 11)}`),
-    inert(name ? `${name} (${kind})` : kind).padEnd(28),
-    inert(`${method} ${shortened(path, 100)}`).padEnd(24),
-    paint('dim', rule ? `${address}  ${rule}` : address),
-  ].join('  ')
+  const clock = time.toTimeString().slice(0, 8)
+  const outcome = `${status} ${(enforced || action === 'allow' ? action : `would ${action}`).padEnd(enforced ? 5 : 11)}`
+  const who = shortened(inert(name ?? kind), 20).padEnd(14)
+  const request = inert(`${method} ${path}`)
+  const room = width - [clock, outcome, who, '', rule ?? ''].join('  ').length
+  const shown = shortened(request, Math.max(MIN_REQUEST_WIDTH, room))
+  const notes = [rule, room - shown.length >= address.length + 2 && address].filter(Boolean).join('  ')
+  return [paint('dim', clock), paintAction(action, outcome), who, shown, paint('dim', notes)]
+    .join('  ')
+    .trimEnd()
 }

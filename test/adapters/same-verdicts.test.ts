@@ -14,11 +14,7 @@ async function proxy({ robots: _, ...options }, handler) {
 test.each([['the proxy', proxy], ...APPS])('%s answers the table of cases', async (_name, start) => {
   const get = cases.asVisitor((await start({ ...cases.POLICY, robots: cases.FILES }, cases.siteHandler)).get)
   await get('/robots.txt')
-  await cases.expectVerdicts(get)
-  await cases.expectPace(get)
-  await cases.expectPublishedFiles(get)
-  await cases.expectChallenge(get)
-  await cases.expectTerms(get)
+  await cases.expectEveryCase(get)
   const twoAgents = { headers: { 'User-Agent': [UA.chrome, UA.gptbot] } }
   expect((await get('/', twoAgents)).rule).toBe('preset:no-training')
 })

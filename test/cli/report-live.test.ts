@@ -8,7 +8,8 @@ import { jsonLines, ROOT, spawnGate } from '../support/cli.js'
 import { fileWith } from '../support/files.js'
 import { html, startOrigin } from '../support/http.js'
 
-const robots = 'User-agent: *\nDisallow: /private/\n\nUser-agent: AhrefsBot\nCrawl-delay: 30'
+const robots =
+  'User-agent: *\nDisallow: /private/\nDisallow: /*?do=edit\n\nUser-agent: AhrefsBot\nCrawl-delay: 30'
 const CONFIG = {
   trustProxy: ['loopback'],
   block: { agents: ['Bytespider'] },
@@ -39,6 +40,7 @@ test.each(['enforce', 'observe'])(
         for (const path of ['/robots.txt', '/', '/private/x', '/private/hook', '/tagged', '/logo.png'])
           await get(path, { agent, from: `198.51.100.${index}` })
       await get('/', { agent: UA.claudebot, from: '203.0.113.1' })
+      await get('/wiki?do=edit', { agent: UA.assistant, from: '203.0.113.4' })
       await get('/private/x', {
         agent: UA.unlisted,
         from: '203.0.113.2',

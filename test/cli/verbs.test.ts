@@ -78,7 +78,7 @@ test('npm start runs the demo, which stays up', async () => {
   expect(demo.stdout).toMatch(/A person +\/drafts\/soup +200 served/)
   expect(demo.stdout).toMatch(/Googlebot +\/recipes\/bread +200 served/)
   expect(demo.stdout).toMatch(/GPTBot +\/ +403 refused by robots.txt:5/)
-  expect(demo.stdout).toMatch(/in a hurry .*429 slowed/)
+  expect(demo.stdout).toMatch(/in a hurry .*\n? *429 slowed/)
   expect((await send(url, '/', { agent: 'GPTBot' })).status).toBe(403)
 })
 

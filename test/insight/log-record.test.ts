@@ -47,3 +47,14 @@ test('a path cannot drive the terminal', async () => {
   const line = readableLine(await recordOf(UA.gptbot, '/\x1b[2J\x9b\u202e'), new Date())
   expect(line).toContain('GET /\\u001b[2J\\u009b\\u202e')
 })
+
+test('a readable line fits its terminal, and keeps its rule', async () => {
+  const decision = await gateOver({ '/robots.txt': 'User-agent: *\nDisallow: /' }).decide(
+    UA.gptbot,
+    `/${'a'.repeat(60)}`,
+  )
+  const lineAt = (width) => readableLine(decisionRecord(decision, 403, 0), new Date(), width)
+  expect(lineAt(80)).toHaveLength(80)
+  expect(lineAt(80)).toMatch(/403 deny +GPTBot +GET \/a+… +robots.txt:2$/)
+  expect(lineAt(160)).toMatch(/a{60} +robots.txt:2 +198.51.100.1$/)
+})

@@ -207,3 +207,12 @@ export async function expectTerms(get) {
   expect(headers).toMatchObject(statement)
   expect(Object.keys(headers).filter((name) => /^(?:ai-|link|x-robotgate)/.test(name))).toEqual([])
 }
+
+/** The whole table. `terms`: false for a proxy that cannot add response headers. */
+export async function expectEveryCase(get, { terms = true } = {}) {
+  await expectVerdicts(get)
+  await expectPace(get)
+  await expectPublishedFiles(get)
+  await expectChallenge(get)
+  if (terms) await expectTerms(get)
+}

@@ -32,7 +32,7 @@ export function notesOn(
     lines.late > 0 &&
       `Rate limits were not applied to ${requests(lines.late)} too far out of order. Name rotated files one by one instead of joining them.`,
     lines.shared * 2 > summary.requests &&
-      "Most addresses are private or a CDN's and may stand for many visitors. If the log has X-Forwarded-For, pass --trust-proxy.",
+      "Most addresses are private or a CDN's and may stand for many visitors. Set trustProxy on the gate, or pass --trust-proxy for an access log that has X-Forwarded-For.",
     lines.changed > 0 && `The decision differs from the logged one for ${requests(lines.changed)}.`,
     lines.withoutPolicy > 0 &&
       `The log lacks the robots files for ${requests(lines.withoutPolicy)}, so the logged decision stands.`,

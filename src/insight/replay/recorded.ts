@@ -39,7 +39,11 @@ export function recalledIdentity(
 export function recordedStands(recorded: Recorded, replayed: Decision, trial: Trial): boolean {
   if (!trial.config && LISTED.test(recorded.rule ?? '')) return true
   if (LISTED.test(replayed.rule ?? '') && replayed.budgets.length === 0) return false
-  if ([recorded, replayed].some(({ action, rule }) => action === 'deny' && isRepeatable(rule))) return false
+  if ([recorded, replayed].some(({ action, rule }) => action === 'deny' && isRepeatable(rule))) {
+    // The log masks queries, so under the same files the gate saw more than a replay can.
+    const sawMore = !trial.files && replayed.request.target.includes('?')
+    return sawMore && ![recorded, replayed].some(({ rule = '' }) => LISTED.test(rule) || rule === 'impostor')
+  }
   if (!isPaced(recorded) && !isPaced(replayed)) return recorded.action !== replayed.action
   // A line bears the time at which its response ended, so under the same limits the gate knew better.
   if (recorded.pace === paceOf(replayed)) return true

@@ -18,7 +18,7 @@ function faultOf(record: RobotsRecord, line: string, classifier: Classifier): Re
   const stray = /[^\0-\x7f]/.test(record.name + record.value) ? strayCharacter(record, text) : undefined
   if (stray || !record.key) return stray ?? unknownDirective(record, text)
   return (
-    secondDirective(record) ?? faultOfValue(record, line, classifier) ?? misspelledDirective(record, text)
+    secondDirective(record) ?? misspelledDirective(record, text) ?? faultOfValue(record, line, classifier)
   )
 }
 

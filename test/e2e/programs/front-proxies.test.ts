@@ -35,12 +35,8 @@ describe.each([
 ])('%s', (front, start) => {
   test('gives the same answers as the proxy', async () => {
     const { get } = await behind(front, start)
-    await cases.expectVerdicts(get)
-    await cases.expectPace(get)
-    await cases.expectPublishedFiles(get)
-    await cases.expectChallenge(get)
     // Traefik cannot copy headers from a check to the response.
-    if (front !== 'traefik') await cases.expectTerms(get)
+    await cases.expectEveryCase(get, { terms: front !== 'traefik' })
   })
 
   test('logs each request once, and believes no address from a stranger', async () => {
@@ -142,11 +138,7 @@ test('nginx with PHP-FPM gives the same answers, and counts a rewritten request 
   })
   const get = visitorOf(url)
   await get('/robots.txt')
-  await cases.expectVerdicts(get)
-  await cases.expectPace(get)
-  await cases.expectPublishedFiles(get)
-  await cases.expectChallenge(get)
-  await cases.expectTerms(get)
+  await cases.expectEveryCase(get)
   // A folder with no index is nginx's own 403.
   expect(await get('/bare/', { agent: UA.curl })).toMatchObject({ status: 403, rule: undefined })
   await gate.proxy.close()
