@@ -41,7 +41,7 @@ export function recordedStands(recorded: Recorded, replayed: Decision, trial: Tr
   if (LISTED.test(replayed.rule ?? '') && replayed.budgets.length === 0) return false
   if ([recorded, replayed].some(({ action, rule }) => action === 'deny' && isRepeatable(rule))) {
     // The log masks queries, so under the same files the gate saw more than a replay can.
-    const sawMore = !trial.files && replayed.request.target.includes('?')
+    const sawMore = recorded.policy === replayed.policy?.hash && replayed.request.target.includes('?')
     return sawMore && ![recorded, replayed].some(({ rule = '' }) => LISTED.test(rule) || rule === 'impostor')
   }
   if (!isPaced(recorded) && !isPaced(replayed)) return recorded.action !== replayed.action
