@@ -40,3 +40,10 @@ test.each(['Disallow', 'Allow'])('thousands of groups that %s do not each repeat
   })
   expect(String((await gate.decide(UA.gptbot, '/robots.txt')).reply.body) === robots).toBe(true)
 })
+
+test('a refused crawler with a great many rules of its own is published', async () => {
+  const robots = `User-agent: GPTBot\n${lines(24_000, (index) => `Disallow: /p${index}\n`)}`
+  const gate = gateOver({ '/robots.txt': robots }, { block: { agents: ['GPTBot'] } })
+  const { body } = (await gate.decide(UA.gptbot, '/robots.txt')).reply
+  expect(String(body).slice(robots.length)).toContain('User-agent: GPTBot\nDisallow: /\n')
+})

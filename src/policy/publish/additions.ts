@@ -55,7 +55,8 @@ function tell({ current, refused, inAiFile, training, grantedPaths }: Situation)
   const grants = closesAnything ? grantedPaths.map(grantRule) : []
 
   const isOwn = current.every(({ own }) => own)
-  const present = new Set(isOwn ? ruleLines(meant).filter((line) => ruleLines(google).includes(line)) : [])
+  const inGoogle = new Set(ruleLines(google))
+  const present = new Set(isOwn ? ruleLines(meant).filter((line) => inGoogle.has(line)) : [])
   const lines = ruleLines([...rules, ...grants]).filter((line) => !present.has(line))
   // Naming a crawler cancels all that `*` says to it, not only the paths.
   const inherited =
