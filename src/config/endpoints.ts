@@ -49,7 +49,10 @@ export const origin = textAs((text): Origin => {
 })
 
 /** A URL, or the path of a folder or file. */
-export const location = textAs((text) => (isUrl(text) ? readUrl(text).href : text))
+export const location = textAs((text) => {
+  if (!text) throw new BadValue('is empty')
+  return isUrl(text) ? readUrl(text).href : text
+})
 
 function readListen(text: string): Listen {
   const [, written = '127.0.0.1', port] = /^(?:(\[.+\]|[^:]*):)?(\d{1,5})$/.exec(text) ?? []

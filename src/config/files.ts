@@ -21,7 +21,8 @@ const EACH_KEY = '{}'
 
 const FILE_KEYS: readonly FileKey[] = [
   ...[[], ['sites', EACH_KEY]].flatMap((site) => [
-    { path: [...site, 'robots'] },
+    // Left blank it would be the config's own folder, and the site would seem to have no rules.
+    { path: [...site, 'robots'], isFile: (text: string) => text !== '' && !isUrl(text) },
     { path: [...site, 'originTls', 'ca'] },
   ]),
   { path: ['tls', 'cert'] },

@@ -25,6 +25,11 @@ const limit = (defaultRate: string, defaultBurst: number) =>
     z.strictObject({ rate: rate.prefault(defaultRate), burst: burst.prefault(defaultBurst) }),
   ).prefault({})
 
+const limitedName = name.refine(
+  (text) => !/^\/|[*|]/.test(text),
+  'must be one name, such as ClaudeBot. Patterns do not work here',
+)
+
 const limits = z.strictObject({
   crawler: limit('10/s', 20).describe('For each crawler address.'),
   other: limit('50/s', 500).describe('For every other address. Assets are not counted.'),
@@ -32,7 +37,7 @@ const limits = z.strictObject({
   agents: z
     .preprocess(
       (value) => value ?? {},
-      z.record(name, switchable(z.strictObject({ rate, burst: burst.optional() }))),
+      z.record(limitedName, switchable(z.strictObject({ rate, burst: burst.optional() }))),
     )
     .prefault({})
     .describe('By name: one budget across all its addresses, in place of the two above.'),

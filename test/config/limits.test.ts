@@ -7,3 +7,10 @@ test.each(['GPT\u2011Bot', 'a\nb'])(
     expect(() => configFrom({ limits: { agents: { [name]: '1/s' } } })).toThrow(/printable ASCII/)
   },
 )
+
+test.each(['*', '/bot/', 'GPTBot|CCBot'])(
+  '%s in limits.agents, which would not do what it says, is refused',
+  (name) => {
+    expect(() => configFrom({ limits: { agents: { [name]: '1/s' } } })).toThrow(/must be one name/)
+  },
+)
