@@ -34,6 +34,15 @@ function rangeOf(cidr: string): Range {
 
 export const byFirstAddress = (a: Range, b: Range): number => (a.first < b.first ? -1 : 1)
 
+/** `<`, which on such strings calls into V8's runtime and takes several times as long. */
+function precedes(bits: string, other: string): boolean {
+  for (let group = 0; group < 8; group++) {
+    const difference = bits.charCodeAt(group) - other.charCodeAt(group)
+    if (difference !== 0) return difference < 0
+  }
+  return false
+}
+
 /** The one that holds an address, of ranges that are sorted and do not overlap. */
 export function findRange<T extends Range>(ranges: readonly T[], { bits }: Address): T | undefined {
   let low = 0
@@ -41,8 +50,8 @@ export function findRange<T extends Range>(ranges: readonly T[], { bits }: Addre
   while (low < high) {
     const middle = (low + high) >> 1
     const range = ranges[middle] as T
-    if (bits < range.first) high = middle
-    else if (bits > range.last) low = middle + 1
+    if (precedes(bits, range.first)) high = middle
+    else if (precedes(range.last, bits)) low = middle + 1
     else return range
   }
   return undefined

@@ -46,16 +46,18 @@ function unknownKey(path: KeyPath, key: string): Problem {
   return { path: [...path, key], message: `unknown key. ${hint}`, inKey: true }
 }
 
+const lacking = (input: null | undefined): string => (input === null ? 'has no value' : 'is required')
+
 function explain(issue: z.core.$ZodIssue): string {
   const { input } = issue
   if (issue.code === 'invalid_value') {
     const values = issue.values.map(String)
     const near = typeof input === 'string' && nearest(input, values)
-    const found = input == null ? 'is required' : `${shown(input)} is not valid`
+    const found = input == null ? lacking(input) : `${shown(input)} is not valid`
     return `${found}. ${near ? `Did you mean "${near}"?` : `Use one of ${values.join(', ')}`}`
   }
   if (issue.code === 'invalid_type') {
-    if (input == null) return input === null ? 'has no value' : 'is required'
+    if (input == null) return lacking(input)
     return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}, not ${shown(input)}`
   }
   if (issue.code === 'too_small' && issue.origin === 'number') return `must be at least ${issue.minimum}`

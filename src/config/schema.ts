@@ -7,17 +7,14 @@ import { dnsServer, listenOrSocket, location, origin } from './endpoints.js'
 import { KINDS } from './kinds.js'
 import { PRESET_NAMES } from './preset.js'
 import { challenge, secret, surge, suspects } from './scrapers.js'
+import { limitInFull, limitsInFull } from './shorthands.js'
 import { sitesSchema } from './sites.js'
-import { duration, flag, isOff, list, network, numeric, oneOf, pathPattern, rate, section } from './values.js'
+import { duration, flag, list, network, numeric, oneOf, pathPattern, rate, section } from './values.js'
 
 const burst = numeric(z.int().min(1)).describe('How many requests may arrive at once.')
 
-/** `off` switches the value off, and a bare rate is short for `{ rate }`. */
 function switchable<T extends z.ZodType>(schema: T) {
-  return z.preprocess(
-    (value) => (isOff(value) ? 'off' : typeof value === 'string' ? { rate: value } : (value ?? {})),
-    z.union([schema, z.literal('off')]),
-  )
+  return z.preprocess(limitInFull, z.union([schema, z.literal('off')]))
 }
 
 const limit = (defaultRate: string, defaultBurst: number) =>
@@ -43,8 +40,6 @@ const limits = z.strictObject({
     .describe('By name: one budget across all its addresses, in place of the two above.'),
   crawlDelay: flag.prefault(true).describe("Enforce the robots files' Crawl-delay."),
 })
-
-const NO_LIMITS = { crawler: 'off', other: 'off', crawlDelay: false }
 
 const kind = oneOf(KINDS)
 
@@ -98,10 +93,7 @@ const settings = z.strictObject({
   }).describe('Let in, whatever block and the robots files say.'),
   grants: list(grant).describe('Paths opened to one operator or agent, whatever else refuses it.'),
   agents: list(agentSchema).describe('Clients to add to the catalogue, or changes to those in it.'),
-  limits: z
-    .preprocess((value) => (isOff(value) ? NO_LIMITS : (value ?? {})), limits)
-    .prefault({})
-    .describe('Past these rates a client gets 429.'),
+  limits: z.preprocess(limitsInFull, limits).prefault({}).describe('Past these rates a client gets 429.'),
   suspects,
   surge,
   challenge,

@@ -1,6 +1,7 @@
 // `sites` holds, for each host, the keys in which it differs from the top level.
 import { z } from 'zod'
 import { isKeys } from './files.js'
+import { limitInFull, limitsInFull } from './shorthands.js'
 
 /** The other keys are of the process as a whole. */
 const SITE_KEYS = [
@@ -40,8 +41,11 @@ export function sitesSchema(settings: z.ZodObject) {
 }
 
 /** Keys under a heading are inherited one by one. A list replaces the list above it. */
-export function overlaid(defaults: unknown, own: unknown): unknown {
-  if (!isKeys(defaults) || !isKeys(own)) return own ?? defaults
-  const keys = Object.keys({ ...defaults, ...own })
-  return Object.fromEntries(keys.map((key) => [key, overlaid(defaults[key], own[key])]))
+export function overlaid(defaults: unknown, own: unknown, name?: string): unknown {
+  if (!isKeys(own) || defaults === undefined) return own ?? defaults
+  // Only limits can be written short of a set of keys.
+  const inFull = name === 'limits' ? limitsInFull(defaults) : limitInFull(defaults)
+  if (!isKeys(inFull)) return own
+  const keys = Object.keys({ ...inFull, ...own })
+  return Object.fromEntries(keys.map((key) => [key, overlaid(inFull[key], own[key], key)]))
 }

@@ -42,6 +42,8 @@ export interface GateEnvironment {
 export interface ResponseFacts {
   readonly statusCode?: number | undefined
   readonly headers: IncomingHttpHeaders
+  /** Repeated fields kept apart, where the transport can. */
+  readonly headersDistinct?: NodeJS.Dict<string[]>
 }
 
 interface GateEvents {
@@ -163,7 +165,8 @@ export class Gate extends EventEmitter<GateEvents> {
     const { config, statementHeaders } = this.rulebook
     if (ifPage && isHtml(response.headers['content-type']) && this.charge(decision, ifPage)) return NONE
     if (!page || !terms) return statementHeaders
-    statePage(page.statement, terms, client, response.headers, head)
+    const headers = (response.headers['x-robots-tag'] && response.headersDistinct) || response.headers
+    statePage(page.statement, terms, client, headers, head)
     const refusal = page.binding && carriesContent(response) && refusalIn(page.statement, client.kind)
     if (refusal) refuse(decision, config.refusal, refusal.rule, refusal.reasons)
     return decision.enforced ? [...statementHeaders, ...termsHeaders(terms)] : NONE

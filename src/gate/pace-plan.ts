@@ -51,6 +51,11 @@ function crawlDelayLimit({ client, identity }: Decision, bindings: readonly Bind
   return limit
 }
 
+/** V8 joins strings under 13 characters at once and leaves longer ones to be flattened, so tags are short. */
+function add(list: Budget[], limit: Limit | undefined, tag: string, who: string): void {
+  if (limit) list.push({ key: tag + who, limit })
+}
+
 /** Which budgets a request counts against. */
 export class PacePlan {
   private readonly crawler: Limit | undefined
@@ -71,20 +76,17 @@ export class PacePlan {
   budgetsFor(decision: Decision, isCrawling: boolean, bindings: readonly Binding[]): Budgets {
     const { client, identity, from, host } = decision
     const budgets: Budgets = { all: [], pages: [] }
-    const add = (list: Budget[], limit: Limit | undefined, who: string): void => {
-      if (limit) list.push({ key: `${limit.name} ${who}`, limit })
-    }
     const isSearch = client.kind === 'search'
     const own = this.ownLimit(client)
-    if (own) add(budgets.all, own.limit, claimOf(decision))
+    if (own) add(budgets.all, own.limit, 'agent ', claimOf(decision))
     else if (from.shared) {
-      if (isCrawling && !isSearch) add(budgets.all, this.crawler, claimOf(decision))
-    } else if (!isCrawling) add(budgets.pages, this.other, subscriberOf(from.address))
+      if (isCrawling && !isSearch) add(budgets.all, this.crawler, 'crawler ', claimOf(decision))
+    } else if (!isCrawling) add(budgets.pages, this.other, 'o:', subscriberOf(from.address))
     else if (!(isSearch && identity === 'verified'))
-      add(budgets.all, this.crawler, subscriberOf(from.address))
+      add(budgets.all, this.crawler, 'c:', subscriberOf(from.address))
 
     if (this.keepsCrawlDelay && bindings.length > 0) {
-      add(budgets.pages, crawlDelayLimit(decision, bindings), `${claimOf(decision)} ${host}`)
+      add(budgets.pages, crawlDelayLimit(decision, bindings), 'crawl-delay ', `${claimOf(decision)} ${host}`)
     }
     return budgets
   }

@@ -75,7 +75,7 @@ export function httpSource({ label, perHost, urlOf, serverFor }: HttpSourceOptio
       if (next) url = next
       else {
         // The origin's 404 for a file that lives on another site says nothing about that file.
-        const elsewhere = withoutWww(url) !== withoutWww(first) && url.pathname !== first.pathname
+        const elsewhere = withoutWww(url) !== withoutWww(first)
         return { status: elsewhere && status < 500 ? 302 : status, body: NO_BODY }
       }
     }

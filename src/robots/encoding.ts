@@ -3,6 +3,7 @@
 /** Anything but the characters that already stand for themselves. */
 const RESPELLED = /%[0-9a-f]{2}|[^\w.~!&'()+,;=:@/?-]/gi
 const NEEDS_RESPELLING = /[^\w.~!&'()+,;=:@/?-]/
+const PATTERN_NEEDS_RESPELLING = /[^\w.~!&'()+,;=:@/?*$-]|\$./s
 const UNRESERVED = /[\w.~-]/
 const NON_ASCII = /[^\0-\x7f]/
 
@@ -27,7 +28,7 @@ export const canonical = (bytes: string): string =>
 
 /** The same for a rule, in which `*` and a final `$` keep their meaning. */
 export function canonicalPattern(bytes: string): string {
-  if (!NEEDS_RESPELLING.test(bytes)) return bytes
+  if (!PATTERN_NEEDS_RESPELLING.test(bytes)) return bytes
   const anchored = bytes.endsWith('$')
   const literals = (anchored ? bytes.slice(0, -1) : bytes).split('*')
   return literals.map(canonical).join('*') + (anchored ? '$' : '')

@@ -25,22 +25,23 @@ class Node<T> {
     for (let at = 0; at < literal.length; at += node.label.length) {
       node.children ??= new Map()
       const first = literal.charCodeAt(at)
-      let child = node.children.get(first) ?? new Node<T>(literal.slice(at))
-      if (!literal.startsWith(child.label, at)) {
-        let shared = 1
-        while (child.label[shared] === literal[at + shared]) shared++
-        child = child.splitAt(shared)
-      }
-      node.children.set(first, child)
+      const known = node.children.get(first)
+      const child = known ? known.sharedWith(literal, at) : new Node<T>(literal.slice(at))
+      if (child !== known) node.children.set(first, child)
       node = child
     }
     return node
   }
 
-  private splitAt(length: number): Node<T> {
+  /** This node, or a new parent for as much of its label as `literal` shares from `at`. */
+  private sharedWith(literal: string, at: number): Node<T> {
+    const most = Math.min(this.label.length, literal.length - at)
+    let length = 1
+    while (length < most && this.label.charCodeAt(length) === literal.charCodeAt(at + length)) length++
+    if (length === this.label.length) return this
     const parent = new Node<T>(this.label.slice(0, length))
     this.label = this.label.slice(length)
-    parent.children = new Map([[this.label.charCodeAt(0), this]])
+    parent.children = new Map<number, Node<T>>().set(this.label.charCodeAt(0), this)
     return parent
   }
 }
@@ -75,12 +76,18 @@ export class PatternTree<T extends Patterned> {
 
   private add(item: T): void {
     const anchored = item.pattern.endsWith('$')
-    const [prefix = '', ...rest] = (anchored ? item.pattern.slice(0, -1) : item.pattern).split(/\*+/)
-    let node = this.root.extend(prefix)
-    for (const literal of rest) {
-      node.wildcard ??= new Node('')
-      node = node.wildcard.extend(literal)
+    const body = anchored ? item.pattern.slice(0, -1) : item.pattern
+    let node = this.root
+    let at = 0
+    for (let star = body.indexOf('*'); star !== -1; star = body.indexOf('*', at)) {
+      // A run of stars is one.
+      if (star > at || at === 0) {
+        node = node.extend(body.slice(at, star))
+        node = node.wildcard ??= new Node('')
+      }
+      at = star + 1
     }
+    node = node.extend(body.slice(at))
     if (anchored) node.anchored = this.better(item, node.anchored)
     else node.open = this.better(item, node.open)
   }

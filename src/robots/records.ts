@@ -50,14 +50,22 @@ function trim(bytes: string, from: number, to: number): string {
   return bytes.slice(start, end)
 }
 
+/** A run of lines has one key, so the last is remembered. */
+let last: { name: string; key: Key | undefined } = { name: '', key: undefined }
+
+function keyOf(name: string): Key | undefined {
+  if (name !== last.name) last = { name, key: KEYS.get(KEY_PREFIX.exec(name)?.[0].toLowerCase() ?? '') }
+  return last.key
+}
+
 function readRecord(content: string, line: number): RobotsRecord {
   const colon = content.indexOf(':')
-  const [name, value] =
-    colon === -1
-      ? (TWO_WORDS.exec(content)?.slice(1) ?? [])
-      : [trim(content, 0, colon), trim(content, colon + 1, content.length)]
-  if (name === undefined || value === undefined) return { line, key: undefined, name: content, value: '' }
-  return { line, key: KEYS.get(KEY_PREFIX.exec(name)?.[0].toLowerCase() ?? ''), name, value }
+  if (colon !== -1) {
+    const name = trim(content, 0, colon)
+    return { line, key: keyOf(name), name, value: trim(content, colon + 1, content.length) }
+  }
+  const [, name, value = ''] = TWO_WORDS.exec(content) ?? []
+  return { line, key: name === undefined ? undefined : keyOf(name), name: name ?? content, value }
 }
 
 /** The file's lines, up to the last whole one within the size limit. */
@@ -66,10 +74,8 @@ export function readLines(file: string | Uint8Array): string[] {
     typeof file === 'string'
       ? toBytes(file)
       : Buffer.from(file.buffer, file.byteOffset, file.length).toString('latin1', 0, MAX_FILE_BYTES + 1)
-  const lines = bytes
-    .slice(0, MAX_FILE_BYTES)
-    .replace(BYTE_ORDER_MARK, '')
-    .split(/\r\n?|\n/)
+  const text = bytes.slice(0, MAX_FILE_BYTES).replace(BYTE_ORDER_MARK, '')
+  const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n')
   // Half a rule would cover more than its author wrote.
   if (bytes.length > MAX_FILE_BYTES) lines.pop()
   return lines
@@ -77,7 +83,8 @@ export function readLines(file: string | Uint8Array): string[] {
 
 export function readRecords(lines: readonly string[]): RobotsRecord[] {
   const records: RobotsRecord[] = []
-  for (const [index, text] of lines.entries()) {
+  for (let index = 0; index < lines.length; index++) {
+    const text = lines[index] as string
     const comment = text.indexOf('#')
     const content = trim(text, 0, comment === -1 ? text.length : comment)
     if (content) records.push(readRecord(content, index + 1))

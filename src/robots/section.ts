@@ -51,10 +51,16 @@ export class Section {
   }
 
   records(...keys: Key[]): RobotsRecord[] {
-    return this.groups.flatMap((group) => group.records.filter(({ key }) => key && keys.includes(key)))
+    const found: RobotsRecord[] = []
+    for (const { records } of this.groups) {
+      for (const record of records) if (keys.includes(record.key as Key)) found.push(record)
+    }
+    return found
   }
 
   private pathRules(...keys: Key[]): PathRules {
-    return new PathRules(this.records(...keys).flatMap(rulesOf))
+    const rules: Rule[] = []
+    for (const record of this.records(...keys)) for (const rule of rulesOf(record)) rules.push(rule)
+    return new PathRules(rules)
   }
 }

@@ -159,9 +159,16 @@ describe('the robots files', () => {
 
   test.each([
     ['to itself', '/robots.txt'],
-    ['to a file on another site', 'https://cdn.example/site/robots.txt'],
+    ['to a folder on another site', 'https://cdn.example/site/robots.txt'],
+    ['to a file on another site', 'https://cdn.example/robots.txt'],
   ])('relay a redirect %s, which the gate cannot follow', async (_name, location) => {
-    const { get } = await startSite({ '/robots.txt': redirect(location), '/site/robots.txt': 404 })
+    const { get } = await startSite({
+      '/robots.txt': (request, response) =>
+        request.headers.host === 'cdn.example'
+          ? response.writeHead(404).end()
+          : redirect(location)(request, response),
+      '/site/robots.txt': 404,
+    })
     expect(await get('/robots.txt')).toMatchObject({ status: 301, headers: { location } })
     expect((await get('/', gptbot)).status).toBe(200)
   })

@@ -44,6 +44,7 @@ test.each([
   [{ 'X-Robots-Tag': 'max-snippet: 5, noai' }, 'gptbot'],
   [{ 'X-Robots-Tag': 'gptbot: noindex, noai' }, 'gptbot'],
   [{ 'X-Robots-Tag': 'otherbot: noindex, noai' }, ''],
+  [{ 'X-Robots-Tag': ['otherbot: noindex', 'noai'] }, 'gptbot'],
   [{ 'TDM-Reservation': '1' }, 'gptbot'],
   [{ 'Content-Usage': 'ai-use=n' }, 'assistant agent'],
   [{ 'Content-Signal': 'search=no, ai-input=no, ai-train=no' }, ALL],

@@ -85,6 +85,15 @@ describe('in the config', () => {
     expect(() => loadProxyConfig({ file: fileWith('a.yaml', text) })).toThrow(message)
   })
 
+  test('a limit written short is still inherited key by key', () => {
+    const limitsOf = (limits, own) => configFrom({ limits, sites: { a: { limits: own } } }).sites.a.limits
+    expect(limitsOf('off', { agents: { GPTBot: '1/s' } })).toMatchObject({ crawler: 'off', other: 'off' })
+    expect(limitsOf({ crawler: '1/s' }, { crawler: { burst: 3 } }).crawler).toEqual({
+      rate: { count: 1, periodMs: 1000 },
+      burst: 3,
+    })
+  })
+
   test("a flag beats a site's own key", () => {
     const file = fileWith('a.yaml', 'sites:\n  a.example: { origin: http://a, mode: enforce }')
     const flags = [

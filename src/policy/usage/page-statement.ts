@@ -65,10 +65,12 @@ export function statePage(
       if (policies.includes('attribution required')) terms.attribution ??= 'required'
     } else if (name === 'copyright' && value.trim()) terms.copyright ??= value.trim()
   }
-  for (const name of ['content-usage', 'content-signal', 'tdm-reservation', 'x-robots-tag']) {
+  for (const name of ['content-usage', 'content-signal', 'tdm-reservation']) {
     const value = headers[name]
-    if (value !== undefined) read(name === 'x-robots-tag' ? 'robots' : name, String(value), `header:${name}`)
+    if (value !== undefined) read(name, String(value), `header:${name}`)
   }
+  // A crawler's name scopes only the field that it stands in.
+  for (const field of [headers['x-robots-tag'] ?? []].flat()) read('robots', field, 'header:x-robots-tag')
   for (const [name, content] of head?.metas ?? []) read(name, content, `meta:${name}`)
   for (const policy of head?.linkedData.flatMap(linkedPolicies) ?? []) {
     read('ai-usage-policy', policy, 'json-ld:aiUsagePolicy')
