@@ -6,15 +6,8 @@ import { Gate } from '../gate/gate.js'
 import { siteConfigs, siteFor } from '../gate/site-map.js'
 import { inert } from '../insight/terminal.js'
 import type { Site } from '../policy/site.js'
-import { NO_BODY, type Source } from '../policy/source.js'
-import { siteSource } from '../policy/sources.js'
+import { NO_FILES, siteSource } from '../policy/sources.js'
 import { configSources, type GlobalOptions } from './options.js'
-
-const NO_FILES: Source = {
-  label: 'nowhere',
-  perHost: false,
-  fetch: async () => ({ status: 404, body: NO_BODY }),
-}
 
 /** A gate over the `<site>` of a command line, with that site's files read. With none, the config stands alone. */
 export async function openSite(

@@ -13,7 +13,7 @@ export const CONFIG_VARIABLE = `${PREFIX}CONFIG`
 /** Kubernetes sets these itself for a Service named robotgate. */
 const SERVICE_LINK = /_(?:PORT|SERVICE)(?:_|$)/
 
-export const variableFor = (path: readonly string[]): string =>
+const variableFor = (path: readonly string[]): string =>
   PREFIX +
   path
     .join('_')

@@ -92,7 +92,7 @@ export const rate = textAs((text): Rate => {
   throw new BadValue(`"${text}" is not a rate above zero, such as 10/s, 30/m or 1/5s`)
 })
 
-export const NETWORK_NAMES = ['loopback', 'private', 'cloudflare', 'fastly'] as const
+const NETWORK_NAMES = ['loopback', 'private', 'cloudflare', 'fastly'] as const
 export type NetworkName = (typeof NETWORK_NAMES)[number]
 
 export function isCidr(text: string): boolean {

@@ -32,7 +32,6 @@ async function fetchAnswer(url: string, { fetch, userAgent }: SiteCacheOptions):
 function sourceAt(origin: string, options: SiteCacheOptions): Source {
   let last: Promise<unknown> = Promise.resolve()
   return {
-    label: origin,
     perHost: false,
     keepsBlock: true,
     async fetch(path) {

@@ -30,6 +30,9 @@ export interface Hurdle {
 
 const SUSPECTS = 'suspects'
 
+export const hasChallenge = ({ surge, suspects }: Config): boolean =>
+  surge.length > 0 || suspects === 'challenge'
+
 /** A browser with an add-on's name in its User-Agent is classed as a tool, and may still be a person's. */
 const mayBePerson = ({ client, request }: Decision): boolean =>
   client.kind === 'browser' ||
@@ -52,11 +55,11 @@ export class Checkpoint {
     environment: CheckpointEnvironment,
   ) {
     const { keyring, now, spend, warn } = environment
-    const { surge, suspects, challenge, limits, mode } = config
+    const { surge, challenge, limits, mode } = config
     this.surges = new SurgePlan(surge)
     this.suspectLimit = limitFrom('suspect', 'suspect', limits.suspect)
     this.challenge = new Challenge(challenge, new Seal(() => keyring.keyFor(config)), now, spend)
-    this.takesAnswers = mode === 'enforce' && (surge.length > 0 || suspects === 'challenge')
+    this.takesAnswers = mode === 'enforce' && hasChallenge(config)
     if (!challenge.signedIn) return
     const askOrigin = environment.askOrigin ?? originAsker(config)
     if (askOrigin) this.signedIn = new SignedIn(challenge.signedIn, askOrigin, environment)

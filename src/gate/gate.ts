@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import type { ClientAddress } from '../clients/client-address.js'
 import { type Identification, Verifier } from '../clients/verify/verifier.js'
 import type { Config } from '../config/schema.js'
-import { type Budget, type Overdraft, Pacer } from '../limits/pacer.js'
+import { Pacer } from '../limits/pacer.js'
 import type { Site } from '../policy/site.js'
 import type { MissingFile } from '../policy/site-file.js'
 import type { SitePolicy } from '../policy/site-policy.js'
@@ -21,9 +21,10 @@ import { Checkpoint, type CheckpointEnvironment, type Hurdle } from './checkpoin
 import { conclude, type Decision, type RequestFacts, refuse } from './decision.js'
 import { Hearing } from './hearing.js'
 import { requestHost } from './host.js'
-import { BAD_HOST, tooFast } from './replies.js'
+import { BAD_HOST } from './replies.js'
 import { Rulebook } from './rulebook.js'
 import { Scorer } from './suspects/scorer.js'
+import { Till } from './till.js'
 
 export interface GateEnvironment {
   /** Milliseconds, never running backwards. */
@@ -33,7 +34,6 @@ export interface GateEnvironment {
   readonly verifier?: Verifier
   /** On the same clock. */
   readonly pacer?: Pacer | undefined
-  /** Keeps this gate's budgets apart from those of other sites on the same pacer. */
   readonly siteName?: string
   /** For `challenge.signedIn`. Default: a request to the config's origin. */
   readonly askOrigin?: AskOrigin
@@ -59,9 +59,6 @@ const NONE: readonly never[] = []
 const carriesContent = ({ statusCode = 200 }: ResponseFacts): boolean =>
   statusCode < 300 || statusCode === 304
 
-const slowDown = (decision: Decision, overdraft: Overdraft | undefined): boolean =>
-  overdraft !== undefined && conclude(decision, 'limit', overdraft.limit.rule, tooFast(overdraft))
-
 /** The one decision path: request facts in, decision out, and a second step for the response. */
 export class Gate extends EventEmitter<GateEvents> {
   rulebook: Rulebook
@@ -69,8 +66,7 @@ export class Gate extends EventEmitter<GateEvents> {
   readonly verifier: Verifier
   private readonly clock: () => number
   private sites: SiteTable
-  private readonly pacer: Pacer
-  private readonly siteName: string | undefined
+  private readonly till: Till
   private readonly scorer: Scorer
   private checkpoint: Checkpoint
   private readonly forCheckpoint: CheckpointEnvironment
@@ -83,15 +79,14 @@ export class Gate extends EventEmitter<GateEvents> {
   ) {
     super()
     this.clock = clock ?? (() => performance.now())
-    this.pacer = pacer ?? new Pacer()
-    this.siteName = siteName
+    this.till = new Till(pacer ?? new Pacer(), this.clock, siteName)
     // On the next tick, so that a warning about the first config finds its listener.
     const warn = (message: string): void => process.nextTick(() => this.emit('warning', message))
     this.verifier = verifier ?? new Verifier({ warn })
     this.rulebook = new Rulebook(config, this.verifier)
     this.sites = this.tableFor(source)
     this.scorer = new Scorer(this.verifier, this.clock)
-    const spend = this.spend.bind(this)
+    const spend = this.till.spend.bind(this.till)
     this.forCheckpoint = { clock: this.clock, now, warn, spend, askOrigin, keyring: new Keyring(warn) }
     this.checkpoint = new Checkpoint(config, this.forCheckpoint)
   }
@@ -163,7 +158,7 @@ export class Gate extends EventEmitter<GateEvents> {
   review(decision: Decision, response: ResponseFacts, head?: PageHead): readonly string[] {
     const { ifPage, page, terms, client } = decision
     const { config, statementHeaders } = this.rulebook
-    if (ifPage && isHtml(response.headers['content-type']) && this.charge(decision, ifPage)) return NONE
+    if (ifPage && isHtml(response.headers['content-type']) && this.till.charge(decision, ifPage)) return NONE
     if (!page || !terms) return statementHeaders
     const headers = (response.headers['x-robots-tag'] && response.headersDistinct) || response.headers
     statePage(page.statement, terms, client, headers, head)
@@ -180,21 +175,9 @@ export class Gate extends EventEmitter<GateEvents> {
     decision.budgets = hearing.budgets()
     const hurdle = this.checkpoint.hurdleFor(decision, target)
     if (hurdle) return this.attempt(decision, hurdle, hearing.crawling)
-    if (hearing.crawling) return this.chargeExactly(decision)
-    this.charge(decision, decision.budgets)
+    if (hearing.crawling) return this.till.chargeExactly(decision)
+    this.till.charge(decision)
     return decision
-  }
-
-  /** Unlike a person, a crawler may be kept waiting for a shared ledger's word. */
-  private chargeExactly(decision: Decision): Decision | Promise<Decision> {
-    const { budgets, request } = decision
-    if (budgets.length === 0 || request.rehearsal) return decision
-    const settle = (overdraft: Overdraft | undefined): Decision => {
-      slowDown(decision, overdraft)
-      return decision
-    }
-    const answer = this.pacer.ask(this.ofThisSite(budgets), this.clock())
-    return answer instanceof Promise ? answer.then(settle) : settle(answer)
   }
 
   /** The origin is asked who is signed in only about those who would otherwise be turned away. */
@@ -202,36 +185,19 @@ export class Gate extends EventEmitter<GateEvents> {
     const { checkpoint } = this
     const ordinary = decision.budgets
     decision.budgets = [...ordinary, ...hurdle.budgets]
-    if (isCrawling && !hurdle.barred) return this.chargeExactly(decision)
-    const overdraft = hurdle.barred ? undefined : this.spendFor(decision, decision.budgets)
+    if (isCrawling && !hurdle.barred) return this.till.chargeExactly(decision)
+    const overdraft = hurdle.barred ? undefined : this.till.spendFor(decision)
     if (!hurdle.barred && !overdraft) return decision
     const settle = (isSignedIn: boolean): Decision => {
       if (isSignedIn) {
         decision.budgets = ordinary
         decision.reasons = [...decision.reasons, 'signed-in']
-        this.charge(decision, ordinary)
+        this.till.charge(decision)
       } else checkpoint.turnAway(decision, hurdle, overdraft)
       return decision
     }
     const isSignedIn = checkpoint.isSignedIn(decision)
     return isSignedIn instanceof Promise ? isSignedIn.then(settle) : settle(isSignedIn)
-  }
-
-  private charge(decision: Decision, budgets: readonly Budget[]): boolean {
-    return slowDown(decision, this.spendFor(decision, budgets))
-  }
-
-  private spendFor({ request }: Decision, budgets: readonly Budget[]): Overdraft | undefined {
-    return budgets.length > 0 && !request.rehearsal ? this.spend(budgets) : undefined
-  }
-
-  private spend(budgets: readonly Budget[]): Overdraft | undefined {
-    return this.pacer.take(this.ofThisSite(budgets), this.clock())
-  }
-
-  private ofThisSite(budgets: readonly Budget[]): readonly Budget[] {
-    const { siteName } = this
-    return siteName ? budgets.map(({ key, limit }) => ({ key: `${siteName} ${key}`, limit })) : budgets
   }
 
   private tableFor(source: Source): SiteTable {

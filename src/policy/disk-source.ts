@@ -19,11 +19,10 @@ async function read(file: string, folder: string): Promise<FileAnswer> {
 
 /** The files in a folder, or one file standing alone. */
 export function diskSource(location: string): Source {
-  const source = { label: location, perHost: false }
   if (statSync(location).isDirectory())
-    return { ...source, fetch: (path) => read(join(location, path), location) }
+    return { perHost: false, fetch: (path) => read(join(location, path), location) }
   return {
-    ...source,
+    perHost: false,
     fetch: async (path) => (path === standsFor(location) ? read(location, dirname(location)) : NOT_FOUND),
   }
 }

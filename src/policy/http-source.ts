@@ -18,7 +18,6 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308])
 const PUBLIC_LOOKING_ADDRESS = '203.0.113.1'
 
 export interface HttpSourceOptions {
-  readonly label: string
   readonly perHost: boolean
   urlOf(path: string, site: SiteAddress): URL
   /** The server to ask for this URL. For the gate it is always the same one. */
@@ -61,7 +60,7 @@ function redirectFrom({ statusCode = 0, headers: { location } }: IncomingMessage
 
 const withoutWww = ({ hostname }: URL): string => hostname.replace(/^www\./, '')
 
-export function httpSource({ label, perHost, urlOf, serverFor }: HttpSourceOptions): Source {
+export function httpSource({ perHost, urlOf, serverFor }: HttpSourceOptions): Source {
   async function fetch(path: string, site: SiteAddress): Promise<FileAnswer> {
     const signal = AbortSignal.timeout(FETCH_TIMEOUT_MS)
     const first = urlOf(path, site)
@@ -80,5 +79,5 @@ export function httpSource({ label, perHost, urlOf, serverFor }: HttpSourceOptio
       }
     }
   }
-  return { label, perHost, fetch }
+  return { perHost, fetch }
 }

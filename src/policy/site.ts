@@ -16,7 +16,7 @@ const unanswered = (path: string): MissingFile => ({
   reason: 'no answer yet',
 })
 
-export const NO_ANSWER_YET = Object.fromEntries(
+const NO_ANSWER_YET = Object.fromEntries(
   FILE_ROLES.map((role) => [role, unanswered(FILE_PATHS[role][0])]),
 ) as SiteFiles
 

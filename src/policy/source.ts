@@ -15,8 +15,6 @@ export interface FileAnswer {
 
 /** Where a site's policy files come from. */
 export interface Source {
-  /** For messages. */
-  readonly label: string
   /** Each host has files of its own. */
   readonly perHost: boolean
   /** A gate's marked block counts as rules, as it does for a crawler. */

@@ -11,7 +11,6 @@ import { NO_BODY, type Source } from './source.js'
 function originSource(origin: Origin, config: Config): Source {
   const connect = connectorFor(origin, config)
   return httpSource({
-    label: origin.href,
     perHost: true,
     urlOf: (path, { scheme, host }) => new URL(`${scheme}://${host}${path}`),
     serverFor: () => connect,
@@ -26,7 +25,6 @@ function urlSource(location: string, { timeouts }: Config, follow: boolean): Sou
   const folder = new URL(location)
   folder.pathname = folder.pathname.replace(/\/(?:[^/]*\.txt)?$|$/, '/')
   return httpSource({
-    label: location,
     perHost: false,
     urlOf: (path) => (isRobots && path === ROBOTS_PATH ? given : new URL(`.${path}`, folder)),
     serverFor: (url) => connectorFor(originOf(follow ? url : folder), { timeouts }),
@@ -34,13 +32,15 @@ function urlSource(location: string, { timeouts }: Config, follow: boolean): Sou
 }
 
 const textSource = (texts: Readonly<Record<string, string>>): Source => ({
-  label: 'the robots option',
   perHost: false,
   async fetch(path) {
     const text = texts[path.slice(1)]
     return text === undefined ? { status: 404, body: NO_BODY } : { status: 200, body: Buffer.from(text) }
   },
 })
+
+/** One site for all hosts, with no files. */
+export const NO_FILES = textSource({})
 
 /** Where a gate with this config reads the site's files. */
 export function sourceFor(config: Config): Source {

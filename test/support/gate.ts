@@ -11,7 +11,6 @@ export function gateOver(files = {}, options = {}, environment = {}) {
   let now = 0
   const fetches = []
   const source = {
-    label: 'test',
     perHost: true,
     async fetch(path, site) {
       fetches.push({ path, ...site })

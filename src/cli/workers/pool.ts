@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url'
 import { ConfigError } from '../../config/problems.js'
 import type { Config } from '../../config/schema.js'
 import { Keyring } from '../../gate/challenge/keyring.js'
+import { hasChallenge } from '../../gate/checkpoint.js'
 import type { Question } from '../../gate/rehearse.js'
 import type { Depth, Snapshot } from '../../insight/live/snapshot.js'
 import { LogSink, outputTo } from '../../insight/log-sink.js'
@@ -21,8 +22,6 @@ const RESTART_GAP_MS = 250
 /** On top of `timeouts.shutdown`, for a worker to write out its log. */
 const EXIT_GRACE_MS = 2000
 const ECHO_MS = 10_000
-
-const canChallenge = ({ surge, suspects }: Config): boolean => surge.length > 0 || suspects === 'challenge'
 
 /** Several worker processes on one listener. This process holds their shared budgets and their standard output. */
 export class WorkerPool implements Serving {
@@ -104,7 +103,7 @@ export class WorkerPool implements Serving {
   /** One key signs every worker's passes, even where it cannot be stored. */
   private forWorkers(config: Config): Config {
     const withKey = (site: Config): Config =>
-      canChallenge(site) ? { ...site, secret: this.keyring.keyFor(config) } : site
+      hasChallenge(site) ? { ...site, secret: this.keyring.keyFor(config) } : site
     const sites = Object.fromEntries(
       Object.entries(config.sites).map(([name, site]) => [name, withKey(site)]),
     )

@@ -13,16 +13,9 @@ import { Rulebook } from '../../gate/rulebook.js'
 import type { Budget } from '../../limits/pacer.js'
 import type { Site } from '../../policy/site.js'
 import type { SitePolicy } from '../../policy/site-policy.js'
-import { NO_BODY, type Source } from '../../policy/source.js'
+import { NO_FILES } from '../../policy/sources.js'
 import type { Entry } from '../read/entry.js'
 import { recalledIdentity } from './recorded.js'
-
-/** One site for all hosts, so that the limit on new hosts never applies. */
-const NO_FILES: Source = {
-  label: 'nowhere',
-  perHost: false,
-  fetch: async () => ({ status: 404, body: NO_BODY }),
-}
 
 /** It asks nobody and writes nothing. With no refresh, the site holds whatever files it is given. */
 const isolated = (config: Config): Config => ({

@@ -41,7 +41,7 @@ export const citesLine = (rule: string | undefined): rule is `${string}:${number
 
 export const isDisallowed = ({ action, rule }: Decision): boolean => action === 'deny' && citesLine(rule)
 
-export const asksForPage = ({ request }: Decision): boolean => !isAsset(readTarget(request.target))
+const asksForPage = ({ request }: Decision): boolean => !isAsset(readTarget(request.target))
 
 /** Cut short and copied, since a slice would keep the whole of a long header in memory. */
 export const excerpt = (text: string): string => Buffer.from(shortened(text, MAX_TEXT)).toString()

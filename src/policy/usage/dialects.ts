@@ -3,12 +3,12 @@ import { parseDictionary, Token } from 'structured-headers'
 import { USES, type Use } from '../../config/preset.js'
 import type { Wishes } from './statement.js'
 
-export const SIGNAL_KEYS: Readonly<Record<Use, string>> = {
+const SIGNAL_KEYS: Readonly<Record<Use, string>> = {
   search: 'search',
   input: 'ai-input',
   training: 'ai-train',
 }
-export const USAGE_KEYS: Readonly<Record<Use, string>> = {
+const USAGE_KEYS: Readonly<Record<Use, string>> = {
   search: 'search',
   input: 'ai-use',
   training: 'train-ai',

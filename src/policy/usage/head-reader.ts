@@ -4,8 +4,8 @@ import { decoderFor } from '../decompress.js'
 import { HeadParser, type PageHead } from './page-head.js'
 
 /** Both as sent and once decompressed. */
-export const MAX_HEAD_BYTES = 512 * 1024
-export const MAX_HEAD_MS = 2000
+const MAX_HEAD_BYTES = 512 * 1024
+const MAX_HEAD_MS = 2000
 
 export const isHtml = (contentType: string | undefined): boolean =>
   contentType !== undefined && /(?:^|,)\s*(?:text\/html|application\/xhtml\+xml)/i.test(contentType)
