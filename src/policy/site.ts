@@ -42,6 +42,8 @@ export class Site {
   files = NO_ANSWER_YET
   policy: SitePolicy
   lastUsed = 0
+  /** The table has let go of it, so a fetch still in flight changes nothing. */
+  evicted = false
   /** Settles when the latest round of fetching ends. */
   fetching: Promise<void> | undefined
   private readonly renewals = new Map<FileRole, Renewal>()
@@ -113,8 +115,15 @@ export class Site {
     const kept = this.files[role]
     const latest = await this.firstFound(FILE_PATHS[role], kept)
     if (latest.state === 'failed' && kept.state !== 'failed') return kept.state === 'found' ? [latest] : []
-    this.files = { ...this.files, [role]: latest }
-    this.policy = this.keeper.hold(this.files, this.policy)
+    if (this.evicted) return []
+    this.policy = this.keeper.hold({ ...this.files, [role]: latest }, this.policy)
+    // Hosts with the same text share one copy of it.
+    const shared = this.policy.files[role]
+    this.files = {
+      ...this.files,
+      [role]:
+        latest.state === 'found' && shared.state === 'found' ? { ...latest, bytes: shared.bytes } : latest,
+    }
     return []
   }
 

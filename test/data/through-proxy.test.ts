@@ -18,7 +18,7 @@ const AGENTS = {
 
 test('the running proxy gives crawlers the answers of real files, and a browser every path', async () => {
   const probes = readJsonLines('real-robots-expected.jsonl').filter(({ quirk }) => !quirk)
-  const options = { limits: 'off', offline: true }
+  const options = { limits: 'off', signals: false, offline: true }
   const { get, origin, proxy } = await startSite({}, options)
   const differing = []
   let compared = 0

@@ -150,6 +150,6 @@ test('repeats are folded', async () => {
 
 test('the manual lists every code with its severity, and no other', () => {
   const manual = readFileSync(new URL('../../docs/lint.md', import.meta.url), 'utf8')
-  const rows = [...manual.matchAll(/^\| `([a-z-]+)` \| (error|warning|note)/gm)]
+  const rows = [...manual.matchAll(/^\| `([a-z-]+)` +\| (error|warning|note)/gm)]
   expect(Object.fromEntries(rows.map((row) => row.slice(1)))).toEqual(CODES)
 })

@@ -199,12 +199,27 @@ describe('invented hosts', () => {
     expect(await gate.outcome(UA.chrome, '/', at('more.example'))).toBe('allow')
   })
 
+  test('that are asked for once make way, and share one copy of their text', async () => {
+    const gate = gateOver({ '/robots.txt': CLOSED }, { refresh: '1h' })
+    await gate.admitted(2, UA.gptbot)
+    for (let index = 0; index < 600; index++) {
+      gate.advance(100)
+      await gate.decide(UA.gptbot, '/', at(`h${index}.example`))
+    }
+    gate.advance(1000)
+    const [inUse, newest, oldest] = await Promise.all(
+      ['example.org', 'h599.example', 'h0.example'].map((host) => gate.gate.load(host)),
+    )
+    expect(robotsFetches(gate).slice(601)).toMatchObject([{ host: 'h0.example' }])
+    expect(new Set([inUse, newest, oldest].map(({ files }) => files.robots.bytes)).size).toBe(1)
+  })
+
   test('never evict a host in use, and make way once they are idle', async () => {
     const large = ({ host }) => `${CLOSED}# ${host} ${'x'.repeat(2_000_000)}`
     const gate = gateOver({ '/robots.txt': large }, { refresh: '1h' })
     for (let index = 0; index < 30; index++) {
       gate.advance(1000)
-      await gate.decide(UA.gptbot, '/', at(`h${index}.example`))
+      await gate.admitted(2, UA.gptbot, '/', at(`h${index}.example`))
     }
     expect(robotsFetches(gate)).toHaveLength(9)
     gate.advance(9 * 60_000)
