@@ -40,6 +40,14 @@ const fastify: Contender = ({ port, origin, workload }) => [
   workload.status === 200 ? '' : BLOCKLIST,
 ]
 
+const bareRelay: Contender = ({ port, origin }) => [
+  process.execPath,
+  join(import.meta.dirname, 'bare-relay.js'),
+  String(port),
+  origin,
+]
+bareRelay.onlyRelays = true
+
 const nginxWith =
   (main: string): Contender =>
   ({ port, origin }) =>
@@ -93,6 +101,7 @@ export const overTls: Contender = Object.assign(
 export const CONTENDERS: Record<string, Contender> = {
   robotgate: robotgate(),
   fastify,
+  'bare-relay': bareRelay,
   nginx: nginxWith(''),
   'nginx-jit': nginxWith('pcre_jit on;'),
   caddy,

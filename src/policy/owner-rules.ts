@@ -118,7 +118,7 @@ export class OwnerRules {
         this.block.ruleFor(client, userAgent) ??
         (this.verifier.listing(client) ? 'block.lists' : undefined) ??
         (preset?.refuse.includes(client.kind) ? `preset:${preset.name}` : undefined),
-      grants: this.grants.filter((grant) => grant.covers(client)),
+      grants: this.grants.length === 0 ? this.grants : this.grants.filter((grant) => grant.covers(client)),
     }
   }
 }
