@@ -56,7 +56,8 @@ export class Instance implements Serving {
   private looped = false
 
   constructor(config: Config, { say, warn }: Voice, environment?: GateEnvironment) {
-    tuneHeap()
+    // Any tighter, and the buffers of large bodies set off ten full collections a second.
+    tuneHeap(100)
     const { warnSparingly, noteFailures, noteSharedAddress } = notices(warn, say)
     this.log = new DecisionLog(config.log, warn)
     this.proxy = new ReverseProxy(
