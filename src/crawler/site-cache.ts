@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { AI_TXT_PATH, TDMREP_PATH } from '../policy/paths.js'
 import { Site } from '../policy/site.js'
+import { isUnreachable } from '../policy/site-file.js'
 import { SitePolicy } from '../policy/site-policy.js'
 import { type FileAnswer, NO_BODY, readCapped, type Source } from '../policy/source.js'
 
@@ -68,8 +69,10 @@ export class SiteCache {
     return new Site(origin, {
       source: sourceAt(origin, this.options),
       hold: (files) => new SitePolicy(files),
-      fetched: (site) =>
-        this.keep(site, performance.now() + (site.isNew ? Math.min(RETRY_MS, refreshMs) : refreshMs)),
+      fetched: (site) => {
+        const freshMs = isUnreachable(site.files.robots) ? Math.min(RETRY_MS, refreshMs) : refreshMs
+        this.keep(site, performance.now() + freshMs)
+      },
     })
   }
 

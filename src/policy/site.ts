@@ -47,8 +47,6 @@ export class Site {
   /** Settles when the latest round of fetching ends. */
   fetching: Promise<void> | undefined
   private readonly renewals = new Map<FileRole, Renewal>()
-  /** At least one round of fetching has ended. */
-  private settled = false
   private fetchedAt = Number.NEGATIVE_INFINITY
   private scheme: SiteAddress['scheme'] = 'http'
 
@@ -57,11 +55,6 @@ export class Site {
     private readonly keeper: SiteKeeper,
   ) {
     this.policy = keeper.hold(this.files)
-  }
-
-  /** There is no full copy yet to judge by. */
-  get isNew(): boolean {
-    return !this.settled || isUnreachable(this.files.robots)
   }
 
   /** Marks it as in use, and starts a fetch if its copy is older than `refreshMs`. */
@@ -93,7 +86,6 @@ export class Site {
     const failures = await Promise.all(
       FILE_ROLES.map((role) => (this.renewals.get(role) ?? this.start(role)).done),
     )
-    this.settled = true
     this.keeper.fetched(this, failures.flat())
   }
 
