@@ -1,15 +1,15 @@
 // `npm run bench`. docs/performance.md gives the method.
 import { Command } from 'commander'
 import { chosen, wholeNumber } from '../support/flags.js'
-import { figure, machine } from '../support/report.js'
+import { machine } from '../support/report.js'
 import { APPS } from './apps.js'
 import { AI_NAMES } from './blocklist.js'
-import { CONTENDERS, overTls, robotgate } from './contenders.js'
+import { CONTENDERS, type Contender, overTls, robotgate } from './contenders.js'
 import { FORWARD_AUTH } from './forward-auth.js'
-import { measure } from './measure.js'
+import { launch } from './measure.js'
 import { startOrigin } from './origin.js'
 import { type Entry, printResults } from './results.js'
-import { WORKLOADS } from './workloads.js'
+import { WORKLOADS, type Workload } from './workloads.js'
 
 const EXTRAS = { ...FORWARD_AUTH, ...APPS, 'robotgate-tls': overTls }
 
@@ -20,9 +20,10 @@ const flags = new Command('npm run bench --')
     Object.keys(CONTENDERS).join(','),
   )
   .option('--workloads <list>', 'what to ask them for; also inspected', 'page,refusal,large')
-  .option('--rounds <n>', 'samples of each', '3')
-  .option('--seconds <n>', 'length of a sample', '5')
-  .option('--warm-up <n>', 'seconds of load before each sample', '3')
+  .option('--rounds <n>', 'times that each is started afresh', '3')
+  .option('--turns <n>', 'samples of each in a round', '6')
+  .option('--seconds <n>', 'length of a sample', '1')
+  .option('--warm-up <n>', 'seconds of load after each start', '4')
   .option('--connections <n>', 'open connections', '32')
   .option('--unpinned', 'let the proxy use every core, for measuring workers')
   .option('--with <yaml...>', 'also run robotgate with this config, once for each value')
@@ -30,6 +31,7 @@ const flags = new Command('npm run bench --')
   .opts()
 
 const rounds = wholeNumber('rounds', flags.rounds, 25)
+const turns = wholeNumber('turns', flags.turns, 100)
 const seconds = wholeNumber('seconds', flags.seconds, 600)
 const warmUp = wholeNumber('warm-up', flags.warmUp, 60)
 const connections = wholeNumber('connections', flags.connections, 1000)
@@ -44,25 +46,37 @@ const tables = chosen('workloads', flags.workloads, WORKLOADS).map(([, workload]
 }))
 
 const origin = await startOrigin()
+
+/** A shared machine changes speed from second to second, so the contenders stay up and take short turns. */
+async function playRound(workload: Workload, entries: readonly (Entry & { contender: Contender })[]) {
+  const players = []
+  for (const { contender, samples } of entries) {
+    const running = await launch(
+      contender,
+      `127.0.0.1:${origin.port}`,
+      { workload, connections },
+      !flags.unpinned,
+    )
+    await running.sample(warmUp)
+    players.push({ running, samples })
+  }
+  for (let turn = 0; turn < turns; turn++) {
+    // The order alternates, so that a machine that drifts favours nobody.
+    for (const { running, samples } of players.reverse()) samples.push(await running.sample(seconds))
+  }
+  for (const { running } of players) await running.stop()
+}
+
 for (let round = 1; round <= rounds; round++) {
   for (const { workload, entries } of tables) {
-    // Alternate the order, so that a machine that drifts favours nobody.
-    for (const { name, contender, samples } of round % 2 ? entries : entries.toReversed()) {
-      process.stderr.write(`Round ${round} of ${rounds}, ${workload.title}, ${name}: `)
-      const sample = await measure(
-        contender,
-        `127.0.0.1:${origin.port}`,
-        { workload, connections, seconds, scheme: contender.scheme ?? 'http' },
-        warmUp,
-        !flags.unpinned,
-      )
-      console.error(figure(sample.perCpuSecond))
-      samples.push(sample)
-    }
+    console.error(`Round ${round} of ${rounds}: ${workload.title}`)
+    await playRound(workload, entries)
   }
 }
 await origin.stop()
 
-console.log(`${machine()}. Medians of ${rounds} × ${seconds} s after ${warmUp} s of warm-up,`)
+console.log(
+  `${machine()}. Medians of ${rounds} × ${turns} samples of ${seconds} s, after ${warmUp} s of warm-up,`,
+)
 console.log(`${connections} connections, ${AI_NAMES.length} names in the blocklist.`)
 for (const { workload, entries } of tables) printResults(workload.title, entries)

@@ -13,35 +13,42 @@ export interface Sample {
   readonly peakMebibytes: number
 }
 
-/** Each sample has a new process, so that its peak memory belongs to this workload alone. */
-export async function measure(
+export interface Running {
+  sample(seconds: number): Promise<Sample>
+  stop(): Promise<void>
+}
+
+/** Starts a contender for one workload, so that its peak memory belongs to that workload alone. */
+export async function launch(
   contender: Contender,
   origin: string,
-  load: Load,
-  warmUp: number,
+  { workload, connections }: Pick<Load, 'workload' | 'connections'>,
   pinned: boolean,
-): Promise<Sample> {
+): Promise<Running> {
   const placed: typeof onProxyCore = pinned ? onProxyCore : (command) => command
   const start = (program: Contender, helperPort?: number) =>
-    startServer((port) => placed(program({ port, origin, workload: load.workload, helperPort })))
+    startServer((port) => placed(program({ port, origin, workload, helperPort })))
   const helper = contender.helper && (await start(contender.helper))
   const proxy = await start(contender, helper?.port)
   const ofBoth = (usage: (pid: number) => number): number =>
     usage(proxy.pid) + (helper ? usage(helper.pid) : 0)
-  try {
-    await applyLoad(proxy.port, { ...load, seconds: warmUp })
-    const before = ofBoth(cpuSeconds)
-    const { requests, seconds, p99Ms } = await applyLoad(proxy.port, load)
-    const used = ofBoth(cpuSeconds) - before
-    return {
-      perCpuSecond: requests / used,
-      perSecond: requests / seconds,
-      busy: used / seconds,
-      p99Ms,
-      peakMebibytes: ofBoth(peakMebibytes),
-    }
-  } finally {
-    await proxy.stop()
-    await helper?.stop()
+  const scheme = contender.scheme ?? 'http'
+  return {
+    async sample(seconds) {
+      const before = ofBoth(cpuSeconds)
+      const served = await applyLoad(proxy.port, { workload, connections, seconds, scheme })
+      const used = ofBoth(cpuSeconds) - before
+      return {
+        perCpuSecond: served.requests / used,
+        perSecond: served.requests / served.seconds,
+        busy: used / served.seconds,
+        p99Ms: served.p99Ms,
+        peakMebibytes: ofBoth(peakMebibytes),
+      }
+    },
+    async stop() {
+      await proxy.stop()
+      await helper?.stop()
+    },
   }
 }

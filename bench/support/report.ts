@@ -1,15 +1,24 @@
 import { cpus } from 'node:os'
 
-export function median(values: readonly number[]): number {
+function quantile(values: readonly number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b)
-  const middle = (sorted.length - 1) / 2
-  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2
+  const at = (sorted.length - 1) * share
+  const [below = NaN, above = NaN] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]]
+  return below + (above - below) * (at % 1)
 }
+
+export const median = (values: readonly number[]): number => quantile(values, 0.5)
 
 /** Three significant digits: the runs are not steadier than that. */
 export const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 3 })
 
 export const ratio = (value: number): string => `${value.toFixed(2)}x`
+
+/** The median and the middle half of the ratios between samples that were taken in the same turn. */
+export function pairedRatio(above: readonly number[], below: readonly number[]): string {
+  const ratios = above.map((value, turn) => value / (below[turn] as number))
+  return `${ratio(median(ratios))} (${quantile(ratios, 0.25).toFixed(2)}–${quantile(ratios, 0.75).toFixed(2)})`
+}
 
 /** A Markdown table whose first column is a name and whose others are figures. */
 export function printTable(title: string, head: readonly string[], rows: readonly string[][]): void {
