@@ -21,9 +21,9 @@ const flags = new Command('npm run bench --')
   )
   .option('--workloads <list>', 'what to ask them for; also inspected', 'page,refusal,large')
   .option('--rounds <n>', 'times that each is started afresh', '3')
-  .option('--turns <n>', 'samples of each in a round', '6')
+  .option('--turns <n>', 'samples of each in a round', '8')
   .option('--seconds <n>', 'length of a sample', '1')
-  .option('--warm-up <n>', 'seconds of load after each start', '4')
+  .option('--warm-up <n>', 'seconds of load after each start', '8')
   .option('--connections <n>', 'open connections', '32')
   .option('--unpinned', 'let the proxy use every core, for measuring workers')
   .option('--with <yaml...>', 'also run robotgate with this config, once for each value')
@@ -57,7 +57,8 @@ async function playRound(workload: Workload, entries: readonly (Entry & { conten
       { workload, connections },
       !flags.unpinned,
     )
-    await running.sample(warmUp)
+    // In turns as well, so that the code for opening and closing connections is compiled too.
+    for (let second = 0; second < warmUp; second++) await running.sample(1)
     players.push({ running, samples })
   }
   for (let turn = 0; turn < turns; turn++) {
