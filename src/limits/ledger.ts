@@ -26,8 +26,7 @@ export class MemoryLedger extends Pacer {
   settle(claims: readonly Claim[], now: number): Settlement[] {
     return claims.map(({ budgets, admitted }) => {
       const granted = admitted > 0 || !this.take(budgets, now)
-      const debtsMs = budgets.map((budget) => {
-        const account = this.accountOf(budget, now)
+      const debtsMs = this.accountsOf(budgets, now).map((account) => {
         account.wholeAt += admitted * account.intervalMs
         return account.wholeAt - now
       })

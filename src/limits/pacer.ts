@@ -30,6 +30,7 @@ export interface Account {
 }
 
 const MAX_CLIENTS = 100_000
+const FIRST_SWEEP = 1024
 /** Forgives the rounding of fractional intervals added to a large clock value. */
 const TOLERANCE_MS = 0.5
 
@@ -39,20 +40,23 @@ export const intervalOf = ({ rate }: Limit): number => rate.periodMs / rate.coun
 export const creditOf = (limit: Limit): number =>
   (limit.burst - 1) * intervalOf(limit) + Math.min(TOLERANCE_MS, intervalOf(limit) / 2)
 
+const medianWholeAt = (accounts: Map<string, Account>): number =>
+  Float64Array.from(accounts.values(), ({ wholeAt }) => wholeAt).sort()[accounts.size >> 1] as number
+
 /** GCRA: for each key, the time at which its budget will be whole again. */
 export class Pacer {
-  private readonly seen: LRUCache<string, Account>
+  private seen = new Map<string, Account>()
+  private sweepAt = 0
   /** Apart from the rest, so that a flood of new addresses cannot make room and reset a limit. */
   private readonly limited: LRUCache<string, Account>
 
-  constructor(maxKeys = MAX_CLIENTS) {
-    this.seen = new LRUCache({ max: maxKeys })
+  constructor(private readonly maxKeys = MAX_CLIENTS) {
     this.limited = new LRUCache({ max: maxKeys })
   }
 
   /** Counts one request against every budget, or against none if one is spent. */
   take(budgets: readonly Budget[], now: number): Overdraft | undefined {
-    const accounts = budgets.map((budget) => this.accountOf(budget, now))
+    const accounts = this.accountsOf(budgets, now)
     const overdraft = this.overdraftOf(budgets, accounts, now)
     if (overdraft) return overdraft
     for (let at = 0; at < budgets.length; at++) this.count(budgets[at] as Budget, accounts[at] as Account)
@@ -88,7 +92,25 @@ export class Pacer {
     return overdraft
   }
 
-  protected accountOf({ key, limit }: Budget, now: number): Account {
+  protected accountsOf(budgets: readonly Budget[], now: number): Account[] {
+    if (this.seen.size > this.sweepAt) this.sweep(now)
+    return budgets.map((budget) => this.accountOf(budget, now))
+  }
+
+  /** A whole budget is as good as none. Most are whole within a second, so the table stays small and in cache. */
+  private sweep(now: number): void {
+    const { seen, maxKeys } = this
+    const owing = new Map<string, Account>()
+    const mayGo = seen.size > maxKeys ? medianWholeAt(seen) : Number.NEGATIVE_INFINITY
+    seen.forEach((account, key) => {
+      if (account.wholeAt > mayGo && (account.wholeAt > now || account.unreported > 0))
+        owing.set(key, account)
+    })
+    this.seen = owing
+    this.sweepAt = Math.min(maxKeys, Math.max(FIRST_SWEEP, 2 * owing.size))
+  }
+
+  private accountOf({ key, limit }: Budget, now: number): Account {
     const intervalMs = intervalOf(limit)
     let account = this.seen.get(key) ?? this.limited.get(key)
     if (!account) {

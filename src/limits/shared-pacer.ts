@@ -41,7 +41,7 @@ export class SharedPacer extends Pacer {
     now: number,
   ): Overdraft | undefined | Promise<Overdraft | undefined> {
     if (this.failure) return this.take(budgets, now)
-    const accounts = budgets.map((budget) => this.accountOf(budget, now))
+    const accounts = this.accountsOf(budgets, now)
     return (
       this.overdraftOf(budgets, accounts, now) ??
       new Promise((answer) => {
@@ -119,14 +119,13 @@ export class SharedPacer extends Pacer {
 
   private adopt(budgets: readonly Budget[], { granted, debtsMs }: Settlement): Overdraft | undefined {
     const now = this.environment.clock()
-    const accounts = budgets.map((budget, at) => {
-      const account = this.accountOf(budget, now)
+    const accounts = this.accountsOf(budgets, now)
+    for (const [at, account] of accounts.entries()) {
       account.wholeAt = Math.max(
         account.wholeAt,
         now + (debtsMs[at] ?? 0) + account.unreported * account.intervalMs,
       )
-      return account
-    })
+    }
     if (granted) return undefined
     return this.overdraftOf(budgets, accounts, now) ?? { limit: (budgets[0] as Budget).limit, waitMs: 1 }
   }

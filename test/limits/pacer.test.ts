@@ -37,6 +37,23 @@ test('a flood of new keys does not reset a limited client', () => {
   expect(pacer.take([budget('limited', 1, 1)], 0)).toBeDefined()
 })
 
+test('a full table forgets those who owe least', () => {
+  const pacer = new Pacer(100)
+  const heavy = [budget('heavy', 1, 10)]
+  admitted(pacer, heavy, new Array(8).fill(0))
+  for (let key = 0; key < 1000; key++) pacer.take([budget(String(key), 1, 10)], 0)
+  expect(admitted(pacer, heavy, new Array(10).fill(0))).toBe(2)
+})
+
+test('forgetting whole budgets loses no request, whichever budget is new at the time', () => {
+  const pacer = new Pacer()
+  for (let key = 0; key < 5000; key++) {
+    const own = budget(`own ${key}`, 1000, 1)
+    pacer.take([own, budget(`other ${key}`, 1000, 1)], key)
+    expect(pacer.take([own], key)).toBeDefined()
+  }
+})
+
 test('a debt from a stricter limit does not outlast a new one', () => {
   const pacer = new Pacer()
   admitted(pacer, [budget('a', 0.001, 1)], [0])
