@@ -2,11 +2,7 @@ import { readFileSync } from 'node:fs'
 import { parse } from 'yaml'
 import type { NetworkName } from '../config/values.js'
 import { type Address, parseAddress } from './address.js'
-
-export interface Range {
-  first: string
-  last: string
-}
+import { byFirstAddress, type Range, RangeTable } from './range-table.js'
 
 const NAMED_NETWORKS: Record<NetworkName, string[]> = parse(
   readFileSync(new URL('../../config/networks.yaml', import.meta.url), 'utf8'),
@@ -32,35 +28,8 @@ function rangeOf(cidr: string): Range {
   return range
 }
 
-export const byFirstAddress = (a: Range, b: Range): number => (a.first < b.first ? -1 : 1)
-
-/** `<`, which on such strings calls into V8's runtime and takes several times as long. */
-function precedes(bits: string, other: string): boolean {
-  for (let group = 0; group < 8; group++) {
-    const difference = bits.charCodeAt(group) - other.charCodeAt(group)
-    if (difference !== 0) return difference < 0
-  }
-  return false
-}
-
-/** The one that holds an address, of ranges that are sorted and do not overlap. */
-export function findRange<T extends Range>(ranges: readonly T[], { bits }: Address): T | undefined {
-  let low = 0
-  let high = ranges.length
-  while (low < high) {
-    const middle = (low + high) >> 1
-    const range = ranges[middle] as T
-    if (precedes(bits, range.first)) high = middle
-    else if (precedes(range.last, bits)) low = middle + 1
-    else return range
-  }
-  return undefined
-}
-
 /** Address ranges, merged and sorted for binary search. */
-export class AddressSet {
-  readonly ranges: readonly Range[]
-
+export class AddressSet extends RangeTable<Range> {
   /** Each network is an address, a CIDR range, or a name from `config/networks.yaml`. */
   constructor(networks: readonly string[]) {
     const ranges = networks
@@ -72,10 +41,10 @@ export class AddressSet {
       if (!previous || range.first > previous.last) merged.push(range)
       else if (range.last > previous.last) previous.last = range.last
     }
-    this.ranges = merged
+    super(merged)
   }
 
   has(address: Address): boolean {
-    return findRange(this.ranges, address) !== undefined
+    return this.find(address) !== undefined
   }
 }

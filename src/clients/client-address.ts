@@ -59,11 +59,10 @@ export class AddressResolver {
   resolve(socketAddress: string | undefined, headers: IncomingHttpHeaders): ClientAddress {
     const peer = this.peerAt(socketAddress)
     const peerIsTrusted = this.trusted.has(peer)
-    const { address, relayed } = peerIsTrusted
+    const { address, relayed, isProxy } = peerIsTrusted
       ? this.behind(peer, headers)
-      : { address: peer, relayed: this.forwardingHeaders.some((header) => headers[header]) }
+      : { address: peer, relayed: this.forwardingHeaders.some((header) => headers[header]), isProxy: false }
     const network = this.sharedNetworkOf(address)
-    const isProxy = peerIsTrusted && this.trusted.has(address)
     return {
       address,
       peer,
@@ -86,21 +85,26 @@ export class AddressResolver {
   }
 
   /** From the right, the first entry that is not a trusted proxy. Junk ends the walk. */
-  private behind(peer: Address, headers: IncomingHttpHeaders): Pick<ClientAddress, 'address' | 'relayed'> {
+  private behind(
+    peer: Address,
+    headers: IncomingHttpHeaders,
+  ): Pick<ClientAddress, 'address' | 'relayed'> & { isProxy: boolean } {
     const header = this.clientHeader && headers[this.clientHeader] ? this.clientHeader : 'x-forwarded-for'
     const entries = String(headers[header] ?? '')
     let nearest = peer
     let end = entries.length
-    while (end > 0) {
-      const comma = entries.lastIndexOf(',', end - 1)
+    let isProxy = true
+    while (end > 0 && isProxy) {
+      let comma = end - 1
+      while (comma >= 0 && entries[comma] !== ',') comma--
       const address = readEntry(header, entries.slice(comma + 1, end))
       if (!address) break
       nearest = address
       end = comma
-      if (!this.trusted.has(address)) break
+      isProxy = this.trusted.has(address)
     }
     const relayed = end > 0 || (header !== 'x-forwarded-for' && forwardsFor(nearest, headers))
-    return { address: nearest, relayed }
+    return { address: nearest, relayed, isProxy }
   }
 }
 

@@ -37,6 +37,14 @@ test('a set holds what net.BlockList does', () => {
   )
 })
 
+test('a set tells apart IPv6 addresses that differ only in their last bits', () => {
+  const set = new AddressSet(['2001:db8::2/127', '2001:db8::6', '2001:db8::8/126'])
+  const held = [1, 2, 3, 4, 5, 6, 7, 8, 11, 12].filter((last) =>
+    set.has(parseAddress(`2001:db8::${last.toString(16)}`)),
+  )
+  expect(held).toEqual([2, 3, 6, 8, 11])
+})
+
 test('every spelling of an address is the same address', () => {
   fc.assert(
     fc.property(fc.ipV4(), fc.ipV6().filter(isIP), (four, six) => {

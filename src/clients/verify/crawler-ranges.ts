@@ -1,6 +1,7 @@
 import { isCrawler } from '../../config/kinds.js'
 import type { Address } from '../address.js'
-import { type AddressSet, byFirstAddress, findRange, type Range } from '../address-set.js'
+import type { AddressSet } from '../address-set.js'
+import { byFirstAddress, type Range, RangeTable } from '../range-table.js'
 import type { OperatorChecks } from './operator-checks.js'
 
 interface Owner {
@@ -10,7 +11,7 @@ interface Owner {
 
 /** Every range from which only crawlers come, in one sorted table. */
 export class CrawlerRanges {
-  private readonly ranges: (Range & { owner: Owner })[] = []
+  private readonly table: RangeTable<Range & { owner: Owner }>
 
   constructor(allChecks: Iterable<OperatorChecks>) {
     const owners = new Map<AddressSet, Owner>()
@@ -24,19 +25,21 @@ export class CrawlerRanges {
     const all = [...owners].flatMap(([{ ranges }, owner]) =>
       ranges.map(({ first, last }) => ({ first, last, owner })),
     )
+    const apart: typeof all = []
     for (const range of all.sort(byFirstAddress)) {
-      const previous = this.ranges.at(-1)
-      if (!previous || range.first > previous.last) this.ranges.push(range)
+      const previous = apart.at(-1)
+      if (!previous || range.first > previous.last) apart.push(range)
       else if (range.last > previous.last) {
         // They share the address at which they meet, and either owner is right for it.
-        this.ranges.push({ ...range, first: previous.last })
+        apart.push({ ...range, first: previous.last })
       }
     }
+    this.table = new RangeTable(apart)
   }
 
   /** A stale list names nobody: cloud addresses pass to other tenants. */
   operatorAt(address: Address): string | undefined {
-    const owner = findRange(this.ranges, address)?.owner
+    const owner = this.table.find(address)?.owner
     return owner?.list?.fresh === false ? undefined : owner?.operator
   }
 }
