@@ -12,8 +12,8 @@ import { reasonFor } from '../policy/origin-socket.js'
 import { ReverseProxy } from '../server/proxy.js'
 import type { LocalSource } from './admin.js'
 import { configNotes } from './config-notes.js'
-import { tuneHeap } from './heap.js'
 import { summaryOfSites } from './summary.js'
+import { tuneV8 } from './v8.js'
 
 export const LOOP_MESSAGE = 'The origin leads back to this gate. Point origin at the site itself.'
 
@@ -57,7 +57,7 @@ export class Instance implements Serving {
 
   constructor(config: Config, { say, warn }: Voice, environment?: GateEnvironment) {
     // Any tighter, and the buffers of large bodies set off ten full collections a second.
-    tuneHeap(100)
+    tuneV8(100)
     const { warnSparingly, noteFailures, noteSharedAddress } = notices(warn, say)
     this.log = new DecisionLog(config.log, warn)
     this.proxy = new ReverseProxy(

@@ -2,7 +2,9 @@
 import { CommanderError } from 'commander'
 import { EXIT, say } from './output.js'
 import { createProgram } from './program.js'
+import { keepTicksFast } from './v8.js'
 
+keepTicksFast()
 // A reader that has gone, as after `| head`, is no reason to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
 

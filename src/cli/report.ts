@@ -16,11 +16,11 @@ import { periodOf, several } from '../insight/views/figures.js'
 import { reportPage } from '../insight/views/page.js'
 import { reportText } from '../insight/views/text.js'
 import type { SitePolicy } from '../policy/site-policy.js'
-import { tuneHeap } from './heap.js'
 import { openSite } from './open-site.js'
 import { configSources, type GlobalOptions } from './options.js'
 import { EXIT, print, say, warn } from './output.js'
 import { progressBar } from './progress.js'
+import { tuneV8 } from './v8.js'
 
 export interface ReportOptions extends GlobalOptions {
   site?: string
@@ -104,7 +104,7 @@ function savePage(file: string, page: string): void {
 }
 
 export async function report(named: readonly string[], options: ReportOptions): Promise<void> {
-  tuneHeap(30)
+  tuneV8(30)
   const logs = findLogs(named)
   if (options.html !== undefined && logs.has(options.html))
     throw new ConfigError([`--html: ${options.html} is one of the logs, and would be overwritten`])

@@ -1,12 +1,14 @@
 // A worker process: one instance, run by the primary.
-import { pacerSharing } from '../../limits/store.js'
-import { Instance, type Voice } from '../instance.js'
+import type { Serving, Voice } from '../instance.js'
+import { keepTicksFast } from '../v8.js'
 import { Channel, type Port } from './channel.js'
 import type { Primary } from './protocol.js'
 
+keepTicksFast()
+
 const ignore = (): void => {}
 
-let instance: Instance | undefined
+let instance: Serving | undefined
 const primary = new Channel<Primary>(process as Port, () => instance)
 const voice: Voice = {
   say: (message) => void primary.call('say', message).catch(ignore),
@@ -18,6 +20,10 @@ process.on('SIGINT', ignore).on('SIGHUP', ignore)
 process.on('SIGTERM', () => void Promise.resolve(instance?.close()).finally(() => process.exit(0)))
 process.stdout.on('error', ignore)
 
+const [{ Instance }, { pacerSharing }] = await Promise.all([
+  import('../instance.js'),
+  import('../../limits/store.js'),
+])
 const config = await primary.call('config')
 const pacer = config.store
   ? undefined
