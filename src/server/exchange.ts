@@ -28,7 +28,7 @@ export class Exchange implements OriginListener {
     if (!responder.isOpen) return this.finish()
     responder.res.on('close', () => responder.guard(this, this.finish))
     this.origin = new OriginRequest(this)
-    this.origin.send(true)
+    this.origin.send()
   }
 
   /** The origin's response has begun, and nothing of it has reached the client. */

@@ -1,64 +1,66 @@
 // Header lists are flat arrays of names and values, which keeps their case, order and repeats.
 import type { IncomingMessage } from 'node:http'
-import { addLabels, askForReadablePage, isLabel, pairsOf } from '../gate/app-headers.js'
+import { addLabels, askForReadablePage, pairsOf } from '../gate/app-headers.js'
 import type { Decision } from '../gate/decision.js'
 import { readTarget } from '../robots/target.js'
-import { fieldOf, isChunked, isEncrypted, speaksHttp11 } from './framing.js'
+import {
+  BELIEVED_BY_APPS,
+  fieldName,
+  fieldOf,
+  HOP_BY_HOP,
+  INDISPENSABLE,
+  indexOfField,
+  OF_CHUNKS,
+  REWRITTEN,
+} from './fields.js'
+import { isChunked, isEncrypted, speaksHttp11 } from './framing.js'
 
 /** Writing this sends a head without waiting for a body. */
 export const NOTHING = Buffer.alloc(0)
 
-const HOP_BY_HOP: ReadonlySet<string> = new Set([
-  'connection',
-  'keep-alive',
-  'proxy-authenticate',
-  'proxy-authorization',
-  'proxy-connection',
-  'te',
-  'upgrade',
-])
-/** If a Connection token could remove these, we and the origin would read one message two ways. */
-const INDISPENSABLE: ReadonlySet<string> = new Set(['content-length', 'transfer-encoding', 'host'])
-// CGI-style servers read `_` as `-`.
-const BELIEVED_BY_APPS = /^(?:x[-_]forwarded[-_]host|forwarded|x[-_]real[-_]ip)$/
-/** Every name above starts with one of these, which spares most fields a closer look. */
-const DROPPED_INITIALS = Array.from({ length: 128 }, (_, code) =>
-  'cfkptux'.includes(String.fromCharCode(code)),
-)
-const NON_ASCII = /[^\0-\x7f]/
 const PLAIN_CONNECTION = /^(?:keep-alive|close)$/i
+const NON_ASCII = /[^\0-\x7f]/
 /** For any other method Node would send a request without a body as chunked. */
 const BODILESS_METHODS: ReadonlySet<string> = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE'])
 
-type Drop = (lowerCaseName: string) => boolean
+/** The traits of the fields that this client may not pass to the origin. */
+const withheld = ({ from }: Decision): number =>
+  from.peerIsInternal ? REWRITTEN : REWRITTEN | BELIEVED_BY_APPS
 
-const fromInside: Drop = (name) => name === 'x-forwarded-for' || isLabel(name)
-const fromOutside: Drop = (name) => fromInside(name) || BELIEVED_BY_APPS.test(name)
-const dropFor = ({ from }: Decision): Drop => (from.peerIsInternal ? fromInside : fromOutside)
-
-/** The message's headers, less the hop-by-hop ones and any that `drop` picks. */
-function endToEnd(message: IncomingMessage, chunked: boolean, drop?: Drop): string[] {
+/** The message's headers, less the hop-by-hop ones and any with one of the `dropped` traits. */
+function endToEnd(message: IncomingMessage, chunked: boolean, dropped = 0): string[] {
   const { rawHeaders } = message
-  const connection = fieldOf(message, 'connection') ?? 'close'
-  const named = PLAIN_CONNECTION.test(connection) ? undefined : connection.toLowerCase().split(/\s*,\s*/)
+  const unwanted = dropped | HOP_BY_HOP | (chunked ? 0 : OF_CHUNKS)
   const kept: string[] = []
+  let namesOthers = false
+  let mayBeReencoded = false
   for (let at = 0; at < rawHeaders.length; at += 2) {
-    const name = rawHeaders[at] as string
-    if (named || DROPPED_INITIALS[name.charCodeAt(0) | 32]) {
-      const lower = name.toLowerCase()
-      if (HOP_BY_HOP.has(lower) || drop?.(lower)) continue
-      if (named?.includes(lower) && !INDISPENSABLE.has(lower)) continue
-      if (!chunked && (lower === 'transfer-encoding' || lower === 'trailer')) continue
+    const { written, lower, traits } = fieldName(rawHeaders[at] as string)
+    const value = rawHeaders[at + 1] as string
+    if (traits & unwanted) namesOthers ||= lower === 'connection' && !PLAIN_CONNECTION.test(value)
+    else {
+      kept.push(written, value)
+      mayBeReencoded ||= lower === 'content-disposition' && NON_ASCII.test(value)
     }
-    kept.push(name, rawHeaders[at + 1] as string)
   }
-  const disposition = fieldOf(message, 'content-disposition')
-  if (disposition && NON_ASCII.test(disposition)) moveLengthLast(kept)
-  return kept
+  if (mayBeReencoded) moveLengthLast(kept)
+  return namesOthers ? withoutNamed(kept, fieldOf(message, 'connection') as string) : kept
 }
 
-const indexOfField = (headers: readonly string[], lowerCaseName: string): number =>
-  headers.findIndex((name, index) => index % 2 === 0 && name.toLowerCase() === lowerCaseName)
+function withoutNamed(fields: readonly string[], connection: string): string[] {
+  const named = new Set(
+    connection
+      .toLowerCase()
+      .split(',')
+      .map((token) => token.trim()),
+  )
+  return pairsOf(fields)
+    .filter(([name]) => {
+      const { lower, traits } = fieldName(name)
+      return traits & INDISPENSABLE || !named.has(lower)
+    })
+    .flat()
+}
 
 /** Node re-encodes a Content-Disposition that comes after Content-Length. */
 function moveLengthLast(headers: string[]): void {
@@ -73,8 +75,9 @@ export function headersForOrigin(
 ): string[] {
   const { from } = decision
   const { headers, method = '' } = request
-  const chunked = isChunked(request)
-  const sent = endToEnd(request, chunked, dropFor(decision))
+  // Any other coding has been refused as ambiguous.
+  const chunked = headers['transfer-encoding'] !== undefined
+  const sent = endToEnd(request, chunked, withheld(decision))
   askForReadablePage(sent, decision)
   if (headers.host === undefined) {
     sent.unshift('Host', readTarget(decision.request.target).authority ?? defaultHost)
@@ -83,7 +86,7 @@ export function headersForOrigin(
     sent.push('Content-Length', '0')
   }
   const forwardedFor = headers['x-forwarded-for']
-  sent.push('X-Forwarded-For', forwardedFor ? `${forwardedFor}, ${from.peer.text}` : from.peer.text)
+  sent.push('X-Forwarded-For', forwardedFor ? [forwardedFor, from.peer.text].join(', ') : from.peer.text)
   // A Connection token may have removed the one that came.
   if (headers['x-forwarded-proto'] === undefined || indexOfField(sent, 'x-forwarded-proto') === -1) {
     sent.push('X-Forwarded-Proto', isEncrypted(request) ? 'https' : 'http')
@@ -93,11 +96,8 @@ export function headersForOrigin(
 
 /** Some servers merge trailers into the headers, so what a header may not say a trailer may not either. */
 export function trailersForOrigin(request: IncomingMessage, decision: Decision): [string, string][] {
-  const drop = dropFor(decision)
-  return pairsOf(request.rawTrailers).filter(([name]) => {
-    const lower = name.toLowerCase()
-    return !drop(lower) && !INDISPENSABLE.has(lower)
-  })
+  const unwanted = withheld(decision) | INDISPENSABLE
+  return pairsOf(request.rawTrailers).filter(([name]) => !(fieldName(name).traits & unwanted))
 }
 
 /** Of `added`, a field that the origin sent itself is left to the origin. Links add up. */
@@ -111,7 +111,7 @@ export function headersForClient(
   const sent = endToEnd(response, mayHaveBody && speaksHttp11(request) && isChunked(response))
   for (let at = 0; at < added.length; at += 2) {
     const name = added[at] as string
-    if (name === 'Link' || fieldOf(response, name.toLowerCase()) === undefined)
+    if (name === 'Link' || indexOfField(response.rawHeaders, fieldName(name).lower) === -1)
       sent.push(name, added[at + 1] as string)
   }
   return sent

@@ -1,9 +1,10 @@
-import { IncomingMessage, ServerResponse } from 'node:http'
+import { type IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
 import type { SecureContextOptions } from 'node:tls'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { MAX_HEADER_BYTES } from '../policy/origin-socket.js'
 import { batched } from './batch.js'
+import { headersOf } from './fields.js'
 import { hasBody, namesWebSocket } from './framing.js'
 
 /**
@@ -12,8 +13,20 @@ import { hasBody, namesWebSocket } from './framing.js'
  */
 export class GateRequest extends IncomingMessage {
   /** The target as written. Fastify keeps it here when it rewrites the URL. */
-  declare originalUrl: string
+  originalUrl = ''
   declare private asksToUpgrade: boolean
+  private fields: IncomingHttpHeaders | undefined
+
+  // @ts-expect-error Node has an accessor here, where its types have a property.
+  override get headers(): IncomingHttpHeaders {
+    this.fields ??= headersOf(this.rawHeaders)
+    return this.fields
+  }
+
+  /** Node drains each request after its response. With no body to drain, that is five ticks for nothing. */
+  override resume(): this {
+    return hasBody(this) ? super.resume() : this
+  }
 
   set upgrade(asks: boolean) {
     this.asksToUpgrade = asks
@@ -53,8 +66,6 @@ export function createListener(handle: Handler, tls?: SecureContextOptions): Fas
   const options = {
     IncomingMessage: GateRequest,
     maxHeaderSize: MAX_HEADER_BYTES,
-    // Otherwise we would judge the first User-Agent or Host while the origin gets both.
-    joinDuplicateHeaders: true,
     highWaterMark: WRITE_BUFFER_BYTES,
     connectionsCheckingInterval: 1000,
   }

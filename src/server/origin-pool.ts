@@ -32,7 +32,7 @@ export class OriginPool {
       if (!canRetry && performance.now() - newest.since > SURELY_OPEN_MS) break
       this.idle.pop()
       const { socket } = newest
-      if (socket.writable && socket.readableLength === 0) return socket.off('data', discard)
+      if (socket.writable && socket.readableLength === 0) return socket
       socket.destroy()
     }
     return undefined
@@ -54,8 +54,7 @@ export class OriginPool {
 
   private keep(socket: Socket): void {
     if (this.closed || this.idle.length >= MAX_IDLE_SOCKETS) socket.destroy()
-    // Bytes that come unasked would be read as the answer to somebody else's request.
-    else this.idle.push({ socket: socket.on('data', discard), since: performance.now() })
+    else this.idle.push({ socket, since: performance.now() })
   }
 
   private dropIdle(olderThanMs: number): void {

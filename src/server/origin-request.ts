@@ -1,4 +1,10 @@
-import { type ClientRequest, type IncomingMessage, type InformationEvent, request } from 'node:http'
+import {
+  type Agent,
+  type ClientRequest,
+  type IncomingMessage,
+  type InformationEvent,
+  request,
+} from 'node:http'
 import type { Socket } from 'node:net'
 import type { Decision } from '../gate/decision.js'
 import { MAX_HEADER_BYTES, OriginTimeout } from '../policy/origin-socket.js'
@@ -26,6 +32,7 @@ export interface OriginListener {
 
 /** Carries a request and its body to the origin, and keeps time until the response begins. */
 export class OriginRequest {
+  readonly keepAlive = true
   private outgoing: ClientRequest | undefined
   /** Runs while the request waits on the client for more body, or on the origin. */
   private timer: NodeJS.Timeout | undefined
@@ -37,22 +44,18 @@ export class OriginRequest {
 
   constructor(private readonly listener: OriginListener) {}
 
-  send(mayReuse: boolean): void {
+  send(): void {
     const { req, responder, decision, route } = this.listener
     const headers = headersForOrigin(req, decision, route.config.origin.host)
-    const upgrading = wantsWebSocket(req)
-    if (upgrading) headers.push('Upgrade', req.headers.upgrade as string)
-    headers.push('Connection', upgrading ? 'Upgrade' : 'keep-alive')
+    if (wantsWebSocket(req)) headers.push('Upgrade', req.headers.upgrade as string, 'Connection', 'Upgrade')
     const outgoing = request({
-      createConnection: () => this.connection(mayReuse),
+      agent: this as unknown as Agent,
       method: decision.request.method,
       path: decision.request.target,
       headers,
       maxHeaderSize: MAX_HEADER_BYTES,
     })
     this.outgoing = outgoing
-    // Without an Agent, Node would close the connection after the response whatever the headers say.
-    outgoing.shouldKeepAlive = true
     outgoing.maxHeadersCount = 0
     outgoing.on('response', (incoming) => responder.guard(this, this.receive, incoming))
     outgoing.on('information', (info) => responder.guard(this, this.inform, info))
@@ -69,16 +72,18 @@ export class OriginRequest {
     this.outgoing?.destroy()
   }
 
-  private connection(mayReuse: boolean): Socket {
+  /** With `keepAlive`, all that Node asks of an Agent. `createConnection` would cost a slow copy of the options. */
+  addRequest(outgoing: ClientRequest): void {
     const { req, decision, route } = this.listener
     const uploads = hasBody(req)
     const canRetry = !uploads && IDEMPOTENT.has(decision.request.method)
-    const idle = mayReuse ? route.pool.reuse(canRetry) : undefined
+    // A second try is never on a connection that may be stale too.
+    const idle = this.outgoing === undefined ? route.pool.reuse(canRetry) : undefined
     this.doubtful = canRetry ? idle : undefined
     this.readBefore = this.doubtful?.bytesRead ?? 0
     const socket = idle ?? route.pool.open()
     if (uploads) readPastWriteErrors(socket)
-    return socket
+    outgoing.onSocket(socket)
   }
 
   private upload(outgoing: ClientRequest): void {
@@ -131,7 +136,7 @@ export class OriginRequest {
   private fail(error: Error): void {
     // The origin closed an idle connection just as we took it.
     const wasStale = this.doubtful?.bytesRead === this.readBefore
-    if (wasStale && this.waiting) this.send(false)
+    if (wasStale && this.waiting) this.send()
     else this.listener.fail(error)
   }
 

@@ -12,7 +12,8 @@ export function connectLending(connect: Connect): Socket {
     if (!socket.readableFlowing || socket.readableLength > 0 || keepers.has(socket)) {
       return socket.push(Buffer.from(bytes))
     }
-    socket.emit('data', bytes)
+    // Bytes that come unasked would be read as the answer to somebody else's request.
+    if (!socket.emit('data', bytes)) socket.destroy()
     return true
   }
   const socket = connect({ onread: { buffer, callback } })

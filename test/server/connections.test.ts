@@ -45,6 +45,7 @@ describe('connections to the origin', () => {
 
   test.each([
     ['closes while idle', ok(), (origin) => origin.socket.end()],
+    ['speaks while idle', ok(), (origin) => origin.send(ok())],
     ['is said to be closing', head('HTTP/1.1 200 OK', 'Connection: close', 'Content-Length: 0'), () => {}],
   ])('one that %s is not used again', async (_name, answer, then) => {
     const relay = await startRelay()
