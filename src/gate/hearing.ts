@@ -131,8 +131,10 @@ export class Hearing {
   budgets(): readonly Budget[] {
     const { decision } = this
     const { all, pages } = this.rulebook.pace.budgetsFor(decision, this.crawling, this.bindings)
-    if (pages.length > 0 && isRead(decision.request.method) && isAsset(this.target)) decision.ifPage = pages
-    else all.push(...pages)
+    if (pages.length === 0) return all
+    if (!isRead(decision.request.method) || !isAsset(this.target))
+      return all.length > 0 ? all.concat(pages) : pages
+    decision.ifPage = pages
     return all
   }
 

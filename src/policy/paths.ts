@@ -6,14 +6,9 @@ export const AI_PATHS = [AI_ROBOTS_PATH, '/robots-ai.txt'] as const
 export const AI_TXT_PATH = '/ai.txt'
 export const TDMREP_PATH = '/.well-known/tdmrep.json'
 
-export const OPEN_PATHS: ReadonlySet<string> = new Set([
-  ROBOTS_PATH,
-  ...AI_PATHS,
-  AI_TXT_PATH,
-  TDMREP_PATH,
-  '/.well-known/security.txt',
-])
-const ACME_CHALLENGE = /^\/\.well-known\/acme-challenge\/[\w-]+$/
+export const OPEN_PATHS = [ROBOTS_PATH, ...AI_PATHS, AI_TXT_PATH, TDMREP_PATH, '/.well-known/security.txt']
+const ACME_CHALLENGE = String.raw`/.well-known/acme-challenge/[\w-]+`
+const OPEN = new RegExp(`^(?:${[...OPEN_PATHS, ACME_CHALLENGE].join('|').replaceAll('.', '\\.')})$`)
 
 /** Whether anybody may fetch this exact target. */
-export const isOpenPath = (target: string): boolean => OPEN_PATHS.has(target) || ACME_CHALLENGE.test(target)
+export const isOpenPath = (target: string): boolean => OPEN.test(target)

@@ -23,8 +23,10 @@ export const fromBytes = (bytes: string): string =>
   NON_ASCII.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes
 
 /** RFC 9309 section 2.2.2: unreserved characters decoded, unsafe ones (and `*`, `$`) escaped. */
-export const canonical = (bytes: string): string =>
-  NEEDS_RESPELLING.test(bytes) ? bytes.replace(RESPELLED, respell) : bytes
+const canonical = (bytes: string): string => bytes.replace(RESPELLED, respell)
+
+export const canonicalText = (text: string): string =>
+  NEEDS_RESPELLING.test(text) ? canonical(toBytes(text)) : text
 
 /** The same for a rule, in which `*` and a final `$` keep their meaning. */
 export function canonicalPattern(bytes: string): string {

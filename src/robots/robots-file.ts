@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { canonical, fromBytes, toBytes } from './encoding.js'
+import { canonicalText, fromBytes } from './encoding.js'
 import { AS_MEANT, type Group, type Reading, readGroups } from './groups.js'
 import { type RobotsRecord, readLines, readRecords } from './records.js'
 import { Section } from './section.js'
@@ -58,7 +58,7 @@ export class RobotsFile {
   check(token: string, path: string): RobotsCheck {
     const { rest } = splitTarget(path)
     const fragmentAt = rest.indexOf('#')
-    const subject = canonical(toBytes(fragmentAt === -1 ? rest : rest.slice(0, fragmentAt)))
+    const subject = canonicalText(fragmentAt === -1 ? rest : rest.slice(0, fragmentAt))
     if (subject === '/robots.txt') return { allowed: true }
     const rule = (this.section(AS_MEANT.token(token)) ?? this.section('*'))?.rules.match(subject)
     return rule ? { allowed: rule.allow, line: rule.line } : { allowed: true }

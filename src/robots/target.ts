@@ -1,4 +1,4 @@
-import { canonical, toBytes } from './encoding.js'
+import { canonicalText } from './encoding.js'
 
 /** A request target, in every reading that an origin might give it. */
 export interface Target {
@@ -62,9 +62,10 @@ export function splitTarget(target: string): { authority: string | undefined; re
 
 export function readTarget(target: string): Target {
   const { authority, rest } = splitTarget(target)
-  const written = canonical(toBytes(rest))
-  const fragmentAt = rest.indexOf('#')
-  const sent = fragmentAt === -1 ? written : canonical(toBytes(rest.slice(0, fragmentAt)))
+  const written = canonicalText(rest)
+  // Respelling would have escaped a `#`.
+  const fragmentAt = written === rest ? -1 : rest.indexOf('#')
+  const sent = fragmentAt === -1 ? written : canonicalText(rest.slice(0, fragmentAt))
   const queryAt = sent.indexOf('?')
   const path = queryAt === -1 ? sent : sent.slice(0, queryAt)
   if (fragmentAt === -1 && !MAY_RESOLVE.test(path)) {

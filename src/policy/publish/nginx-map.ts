@@ -52,6 +52,6 @@ ${map.join('')}}
 map $uri $robotgate_refused {
     default $robotgate_agent;
     ~^/\\.well-known/acme-challenge/ 0;
-${[...OPEN_PATHS].map((path) => `    ${path} 0;\n`).join('')}}
+${OPEN_PATHS.map((path) => `    ${path} 0;\n`).join('')}}
 `
 }
