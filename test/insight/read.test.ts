@@ -108,3 +108,9 @@ test('merges files in any order, each out of order, beyond what it holds at once
   expect(visits.every(({ time }, index) => index === 0 || time >= visits[index - 1].time)).toBe(true)
   expect(found.late).toBe(0)
 })
+
+test('the first unreadable line is the first in the file, whatever its time', async () => {
+  const broken = (at) => line({ at }).replace('GET / HTTP/1.1', '\\x16\\x03')
+  const { requests, skipped, firstSkipped } = await replay(`${line()}${broken(9)}${broken(1)}junk\n`)
+  expect([requests, skipped, firstSkipped.line]).toEqual([1, 3, 2])
+})

@@ -3,6 +3,7 @@ import {
   BAD_TIME,
   type Entry,
   isPlausible,
+  isWholeSecond,
   NO_USER_AGENT,
   readTime,
   UNKNOWN_FORMAT,
@@ -39,7 +40,13 @@ function timeOf(stamp: string): number {
   return time
 }
 
-export function readCombined(line: string): Entry | Unreadable {
+/** The time of what may be a line in this format, or NaN. */
+export function peekTime(line: string): number {
+  const start = line.indexOf('[') + 1
+  return start > 0 ? timeOf(line.slice(start, line.indexOf(']', start))) : Number.NaN
+}
+
+export function readCombined(line: string, peeked?: number): Entry | Unreadable {
   const fields = LINE.exec(line)
   if (!fields) return UNKNOWN_FORMAT
   const [
@@ -58,11 +65,11 @@ export function readCombined(line: string): Entry | Unreadable {
   if (trailing.includes('\r')) return 'it is several lines, joined by carriage returns'
   const request = REQUEST.exec(requestLine)
   if (!request) return 'what the client sent is not an HTTP request'
-  const time = timeOf(stamp)
+  const time = peeked ?? timeOf(stamp)
   if (!isPlausible(time)) return BAD_TIME
   return {
     time,
-    coarse: Number.isInteger(time / 1000),
+    coarse: isWholeSecond(time),
     host,
     address,
     forwardedFor: trailing ? FORWARDED_FOR.exec(trailing)?.[1] : undefined,

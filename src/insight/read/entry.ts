@@ -1,11 +1,22 @@
 import type { Recorded } from './own-lines.js'
 
-/** One request, from a log of any format. */
-export interface Entry {
+export interface Timed {
   /** Milliseconds since 1970. */
   readonly time: number
   /** The log gives only the second. */
   readonly coarse: boolean
+}
+
+/** A line of which only the time has been read. Sorting holds thousands, and whole entries would burden the collector. */
+export interface Unread extends Timed {
+  /** Undefined if it proves unreadable. */
+  read(): Entry | undefined
+}
+
+export type Line = Entry | Unread
+
+/** One request, from a log of any format. */
+export interface Entry extends Timed {
   readonly host: string | undefined
   readonly address: string
   readonly forwardedFor: string | undefined
@@ -34,6 +45,8 @@ const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ')
 const [EARLIEST, LATEST] = [Date.UTC(1990, 0), Date.UTC(2200, 0)]
 
 export const isPlausible = (time: number): boolean => time > EARLIEST && time < LATEST
+
+export const isWholeSecond = (time: number): boolean => Number.isInteger(time / 1000)
 
 /** `17/May/2015:10:05:03 +0000` or ISO 8601. NaN for anything else. */
 export function readTime(text: string): number {

@@ -1,16 +1,16 @@
-import type { Entry } from './entry.js'
+import type { Line } from './entry.js'
 
 /** A line finds its place if it is no further from it than this many lines. */
 export const REORDER_LINES = 30_000
 
 interface Cursor {
-  readonly batches: AsyncGenerator<Entry[], undefined>
-  next: Entry[]
+  readonly batches: AsyncGenerator<Line[], undefined>
+  next: Line[]
   /** The earliest time in `next`, which one line dated in the future cannot move. */
   start: number
 }
 
-const byTime = (a: Entry, b: Entry): number => a.time - b.time
+const byTime = (a: Line, b: Line): number => a.time - b.time
 
 async function advance(cursor: Cursor): Promise<void> {
   cursor.next = (await cursor.batches.next()).value ?? []
@@ -18,10 +18,10 @@ async function advance(cursor: Cursor): Promise<void> {
 }
 
 /** Merges logs that are each roughly in order of time, in bounded memory. */
-export async function* inOrder(logs: readonly Cursor['batches'][]): AsyncGenerator<Entry[]> {
+export async function* inOrder(logs: readonly Cursor['batches'][]): AsyncGenerator<Line[]> {
   const cursors = logs.map((batches): Cursor => ({ batches, next: [], start: 0 }))
   for (const cursor of cursors) await advance(cursor)
-  const held: Entry[] = []
+  const held: Line[] = []
   for (;;) {
     const earliest = cursors.reduce((a, b) => (b.start < a.start ? b : a))
     if (earliest.next.length === 0) break

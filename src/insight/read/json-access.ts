@@ -1,6 +1,14 @@
 // The JSON access logs of Caddy and Traefik.
 import { isKeys } from '../../config/files.js'
-import { BAD_TIME, type Entry, isPlausible, readTime, UNKNOWN_FORMAT, type Unreadable } from './entry.js'
+import {
+  BAD_TIME,
+  type Entry,
+  isPlausible,
+  isWholeSecond,
+  readTime,
+  UNKNOWN_FORMAT,
+  type Unreadable,
+} from './entry.js'
 
 export type Fields = Record<PropertyKey, unknown>
 
@@ -33,7 +41,7 @@ function readCaddy(line: Fields, request: Fields): Entry | Unreadable {
   }
   return {
     time: isPlausible(began) ? began : ended,
-    coarse: ended % 1000 === 0,
+    coarse: isWholeSecond(ended),
     host: textIn(request.host),
     address,
     // Where they differ, Caddy has already seen past its proxies.
@@ -57,7 +65,7 @@ function readTraefik(line: Fields): Entry | Unreadable {
   const hops = client.split(',')
   return {
     time,
-    coarse: time % 1000 === 0,
+    coarse: isWholeSecond(time),
     host: textIn(line.RequestHost),
     address: (hops.pop() as string).trim(),
     forwardedFor: hops.join(',') || undefined,

@@ -2,8 +2,17 @@ import { createHash, type Hash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { ConfigError } from '../../config/problems.js'
 import { inert, shortened } from '../terminal.js'
-import { readCombined } from './combined.js'
-import { type Entry, NO_USER_AGENT, UNKNOWN_FORMAT, type Unreadable } from './entry.js'
+import { peekTime, readCombined } from './combined.js'
+import {
+  type Entry,
+  isPlausible,
+  isWholeSecond,
+  type Line,
+  NO_USER_AGENT,
+  UNKNOWN_FORMAT,
+  type Unread,
+  type Unreadable,
+} from './entry.js'
 import { type Fields, readJsonAccess } from './json-access.js'
 import { linesOf, unpacked } from './lines.js'
 import { isOwnLine, type OwnLogObserver, readOwnLine } from './own-log.js'
@@ -22,8 +31,7 @@ export interface SkippedLine {
 export const describeSkipped = ({ file, line, reason, text }: SkippedLine): string =>
   inert(`${file}, line ${line} (${reason}): ${text}`)
 
-function readLine(line: string, observer: OwnLogObserver): Entry | Unreadable | undefined {
-  if (!line.startsWith('{')) return readCombined(line)
+function readJson(line: string, observer: OwnLogObserver): Entry | Unreadable | undefined {
   let fields: Fields
   try {
     fields = JSON.parse(line)
@@ -31,6 +39,23 @@ function readLine(line: string, observer: OwnLogObserver): Entry | Unreadable | 
     return `${UNKNOWN_FORMAT}, or cut short`
   }
   return isOwnLine(fields) ? readOwnLine(fields, observer) : readJsonAccess(fields)
+}
+
+class UnreadLine implements Unread {
+  constructor(
+    readonly time: number,
+    private readonly text: string,
+    private readonly number: number,
+    private readonly file: LogFile,
+  ) {}
+
+  get coarse(): boolean {
+    return isWholeSecond(this.time)
+  }
+
+  read(): Entry | undefined {
+    return this.file.count(readCombined(this.text, this.time), this.text, this.number)
+  }
 }
 
 /** One input, and what reading it has found so far. Each line may be in any of the formats. */
@@ -60,11 +85,14 @@ export class LogFile {
   }
 
   /** The requests in the order of the file, some hundreds at a time. */
-  async *batches(): AsyncGenerator<Entry[], undefined> {
+  async *batches(): AsyncGenerator<Line[], undefined> {
     try {
       for await (const lines of linesOf(unpacked(this.chunks()))) {
-        const entries: Entry[] = []
-        for (const line of lines) this.take(line.trim(), entries)
+        const entries: Line[] = []
+        for (const line of lines) {
+          const entry = this.take(line.trim())
+          if (entry) entries.push(entry)
+        }
         if (!this.hasAgents && this.withoutAgent >= ENOUGH_TO_TELL) break
         if (entries.length > 0) yield entries
       }
@@ -78,6 +106,22 @@ export class LogFile {
     ])
   }
 
+  /** Takes note of what a line proved to be. */
+  count(entry: Entry | Unreadable | undefined, text: string, line: number): Entry | undefined {
+    if (entry === undefined) return undefined
+    if (typeof entry === 'string') {
+      this.skipped++
+      if (entry === NO_USER_AGENT) this.withoutAgent++
+      if (!this.firstSkipped || line < this.firstSkipped.line)
+        this.firstSkipped = { file: this.name, line, reason: entry, text: shortened(text, 200) }
+      return undefined
+    }
+    this.requests++
+    if (entry.userAgent || entry.recorded) this.hasAgents = true
+    else this.withoutAgent++
+    return entry
+  }
+
   private async *chunks(): AsyncGenerator<Buffer> {
     for await (const chunk of this.path === STANDARD_INPUT ? process.stdin : createReadStream(this.path)) {
       this.bytesRead += chunk.length
@@ -86,19 +130,14 @@ export class LogFile {
     }
   }
 
-  private take(line: string, entries: Entry[]): void {
-    this.lines++
-    const entry = line ? readLine(line, this.observer) : undefined
-    if (entry === undefined) return
-    if (typeof entry === 'string') {
-      this.skipped++
-      if (entry === NO_USER_AGENT) this.withoutAgent++
-      this.firstSkipped ??= { file: this.name, line: this.lines, reason: entry, text: shortened(line, 200) }
-      return
-    }
-    this.requests++
-    if (entry.userAgent || entry.recorded) this.hasAgents = true
-    else this.withoutAgent++
-    entries.push(entry)
+  private take(text: string): Line | undefined {
+    const line = ++this.lines
+    if (!text) return undefined
+    if (text.startsWith('{')) return this.count(readJson(text, this.observer), text, line)
+    // Until a User-Agent has been seen, the file may yet be refused.
+    const time = this.hasAgents ? peekTime(text) : Number.NaN
+    return isPlausible(time)
+      ? new UnreadLine(time, text, line, this)
+      : this.count(readCombined(text), text, line)
   }
 }

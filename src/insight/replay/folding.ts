@@ -1,12 +1,12 @@
-import type { Entry } from '../read/entry.js'
+import type { Timed } from '../read/entry.js'
 import { HOUR_MS, MINUTE_MS } from '../tally/tally.js'
 
 const MIN_HOURS = 4
 /** Fewer may be a quiet night with an hourly job. */
 const MIN_LINES_AN_HOUR = 10
 
-const minuteOf = ({ time, coarse }: Entry): number => (coarse ? Math.floor(time / MINUTE_MS) % 60 : -1)
-const hourOf = ({ time }: Entry): number => Math.floor(time / HOUR_MS)
+const minuteOf = ({ time, coarse }: Timed): number => (coarse ? Math.floor(time / MINUTE_MS) % 60 : -1)
+const hourOf = ({ time }: Timed): number => Math.floor(time / HOUR_MS)
 
 /** Some exports give every line of an hour the same minute, which packs the hour's traffic into it. */
 export class Folding {
@@ -14,7 +14,7 @@ export class Folding {
   private run = { minute: -1, hour: -1, hours: 0, lines: 0 }
 
   /** For each of these lines, which are in order of time: 1 if it is in such a stretch. */
-  find(entries: readonly Entry[]): Uint8Array {
+  find(entries: readonly Timed[]): Uint8Array {
     const folded = new Uint8Array(entries.length)
     let start = 0
     const endRun = (end: number): void => {

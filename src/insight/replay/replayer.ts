@@ -4,7 +4,7 @@ import type { Decision } from '../../gate/decision.js'
 import { siteConfigs, siteFor } from '../../gate/site-map.js'
 import type { SitePolicy } from '../../policy/site-policy.js'
 import { isBot } from '../log-record.js'
-import type { Entry } from '../read/entry.js'
+import type { Entry, Line } from '../read/entry.js'
 import type { Recorded } from '../read/own-lines.js'
 import { isDisallowed, type Visit } from '../tally/count.js'
 import { Folding } from './folding.js'
@@ -66,12 +66,14 @@ export class Replayer {
     return this.anyUnenforced || this.lines.changed > 0
   }
 
-  /** `entries` are in order of time. */
-  replay(entries: readonly Entry[], onVisit: (visit: Replayed) => void): void {
-    const folds = this.folding.find(entries)
+  /** `lines` are in order of time. */
+  replay(lines: readonly Line[], onVisit: (visit: Replayed) => void): void {
+    const folds = this.folding.find(lines)
     let at = 0
-    for (const entry of entries) {
+    for (const line of lines) {
       const folded = folds[at++] === 1
+      const entry = 'read' in line ? line.read() : line
+      if (!entry) continue
       const { time, status, bytes, recorded } = entry
       const late = time < this.now
       if (folded) this.lines.folded++
