@@ -1,6 +1,6 @@
-import { figure, median, printTable, ratio } from '../support/report.js'
+import { figure, median, pairedRatio, printTable } from '../support/report.js'
 
-const SAMPLE_MS = 200
+const SAMPLE_MS = 100
 
 /** Microseconds a call, over whole passes through the inputs. */
 function sample<T>(inputs: readonly T[], call: (input: T) => unknown): number {
@@ -25,9 +25,9 @@ export interface Pair<T> {
 export function compare<T>(name: string, rounds: number, { inputs, ours, theirs }: Pair<T>): string[] {
   const round = () => ({ ours: sample(inputs, ours), theirs: sample(inputs, theirs) })
   const [_warmUp, ...samples] = Array.from({ length: rounds + 1 }, round)
-  const ourTime = median(samples.map((each) => each.ours))
-  const theirTime = median(samples.map((each) => each.theirs))
-  return [name, figure(ourTime), figure(theirTime), ratio(theirTime / ourTime)]
+  const ourTimes = samples.map((each) => each.ours)
+  const theirTimes = samples.map((each) => each.theirs)
+  return [name, figure(median(ourTimes)), figure(median(theirTimes)), pairedRatio(theirTimes, ourTimes)]
 }
 
 export const printComparison = (title: string, peer: string, rows: string[][]): void =>

@@ -10,7 +10,7 @@ const PARTS = { check: timeCheck, parse: timeParse, classify: timeClassify, 'sta
 
 const flags = new Command('npm run bench:library --')
   .option('--parts <list>', 'what to time', Object.keys(PARTS).join(','))
-  .option('--rounds <n>', 'samples of each', '5')
+  .option('--rounds <n>', 'samples of each', '15')
   .parse()
   .opts()
 

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Command } from 'commander'
 import { chosen, wholeNumber } from '../support/flags.js'
-import { figure, machine, median, printTable, ratio } from '../support/report.js'
+import { figure, machine, median, pairedRatio, printTable } from '../support/report.js'
 import { CLI, environment, ROBOTS_FILE, workspace, write } from '../support/workspace.js'
 import { writeLog } from './log.js'
 
@@ -48,11 +48,15 @@ function compareSpeed(rounds: number): void {
       rates.push((1000 * counted) / (performance.now() - started))
     }
   }
-  const own = median(contenders[0]?.rates ?? [])
+  const own = contenders[0]?.rates ?? []
   printTable(
     `${figure(SPEED.lines)} lines, medians of ${rounds} rounds`,
     ['', 'Lines a second', 'robotgate is'],
-    contenders.map(({ name, rates }) => [name, figure(median(rates)), ratio(own / median(rates))]),
+    contenders.map(({ name, rates }) => [
+      name,
+      figure(median(rates)),
+      rates === own ? '' : pairedRatio(own, rates),
+    ]),
   )
 }
 
@@ -72,7 +76,7 @@ const PARTS = { speed: compareSpeed, memory: measureMemory }
 
 const flags = new Command('npm run bench:report --')
   .option('--parts <list>', 'what to measure', Object.keys(PARTS).join(','))
-  .option('--rounds <n>', 'samples of each speed', '3')
+  .option('--rounds <n>', 'samples of each speed', '5')
   .parse()
   .opts()
 

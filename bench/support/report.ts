@@ -12,12 +12,10 @@ export const median = (values: readonly number[]): number => quantile(values, 0.
 /** Three significant digits: the runs are not steadier than that. */
 export const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 3 })
 
-export const ratio = (value: number): string => `${value.toFixed(2)}x`
-
 /** The median and the middle half of the ratios between samples that were taken in the same turn. */
 export function pairedRatio(above: readonly number[], below: readonly number[]): string {
   const ratios = above.map((value, turn) => value / (below[turn] as number))
-  return `${ratio(median(ratios))} (${quantile(ratios, 0.25).toFixed(2)}–${quantile(ratios, 0.75).toFixed(2)})`
+  return `${median(ratios).toFixed(2)}x (${quantile(ratios, 0.25).toFixed(2)}–${quantile(ratios, 0.75).toFixed(2)})`
 }
 
 /** A Markdown table whose first column is a name and whose others are figures. */

@@ -41,6 +41,7 @@ export class Classifier {
   classify(userAgent: string): Client {
     const parsed = readUserAgent(userAgent)
     const named = this.#index.find(parsed)
+    if (named.length === 0) return classifyUnlisted(parsed)
     return (
       named.find((client) => isAi(client.kind)) ??
       named.find((client) => !client.entry?.library) ??

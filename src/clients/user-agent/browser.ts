@@ -1,6 +1,6 @@
-import { APPLIANCES, ENGINES, HOST_APPS, ORDINARY_WORDS, STANDALONE_BROWSERS } from './browser-words.js'
 import { bareDeviceEnd } from './device.js'
-import type { UserAgent, Word } from './words.js'
+import { APPLIANCE, ENGINE, HOST_APP, ORDINARY, STANDALONE_BROWSER } from './lexicon.js'
+import { has, type UserAgent, type Word } from './words.js'
 
 const AUTOMATION =
   /headless|puppeteer|playwright|selenium|webdriver|cypress|jsdom|synthetic|wkhtmlto|prerender|splash|hotjar/
@@ -14,14 +14,15 @@ export function foreignWords({ words }: UserAgent): Word[] {
   let introduced = -1
   let ordinaryPhrase = -1
   let before: Word | undefined
-  const platform = words[0] && ORDINARY_WORDS.has(words[0].text) ? 1 : -1
+  const platform = words[0] && has(words[0], ORDINARY) ? 1 : -1
 
-  for (const word of words.slice(bareDeviceEnd(words))) {
+  for (let index = bareDeviceEnd(words); index < words.length; index++) {
+    const word = words[index] as Word
     if (introducesProduct(before, word)) introduced = word.comment
     before = word
     // The first brackets describe the machine, in any words.
     if (word.isValue || (word.comment === platform && introduced !== platform)) continue
-    if (ORDINARY_WORDS.has(word.text)) {
+    if (has(word, ORDINARY)) {
       // Such as `(Edition Campaign)`.
       const isNote = word.comment > 0 && word.comment !== introduced && word.text !== 'like'
       if (isNote && word.beginsPhrase) ordinaryPhrase = word.phrase
@@ -36,24 +37,24 @@ const isDetail = ({ text, hasVersion }: Word): boolean => !hasVersion && DETAIL.
 
 /** After `compatible` old browsers name their engine, and everything else names itself. */
 const introducesProduct = (before: Word | undefined, word: Word): boolean =>
-  before?.text === 'compatible' && !ENGINES.has(word.text)
+  before?.text === 'compatible' && !has(word, ENGINE)
 
 /** Whether a string without a catalogued name or a bot word comes from a person's browser or an app's web view. */
-export function isBrowser({ words, contacts }: UserAgent, foreign: readonly Word[]): boolean {
+export function isBrowser(userAgent: UserAgent, foreign: readonly Word[]): boolean {
+  const { words, contacts } = userAgent
   if (contacts.length > 0) return false
-  const hasEngine = words.some((word) => ENGINES.has(word.text))
+  const hasEngine = has(userAgent, ENGINE)
   if (hasEngine && foreign.length === 0) return true
-
-  if (foreign.some((word) => AUTOMATION.test(word.text))) return false
-  if (hasEngine && (words.some(isHost) || isWebView(words) || isFork(words, foreign))) return true
-  if (words[0]?.text === 'mozilla' && words.some((word) => APPLIANCES.has(word.text))) return true
-  return leadsWithBrowser(words) || words.some((word) => BROWSER_HINT.test(word.text))
+  const looksLikeOne =
+    (hasEngine && (has(userAgent, HOST_APP | APPLIANCE) || isWebView(words) || isFork(words, foreign))) ||
+    (words[0]?.text === 'mozilla' && has(userAgent, APPLIANCE)) ||
+    leadsWithBrowser(words) ||
+    words.some((word) => BROWSER_HINT.test(word.text))
+  return looksLikeOne && !foreign.some((word) => AUTOMATION.test(word.text))
 }
 
-const isHost = ({ text }: Word): boolean => HOST_APPS.has(text) || APPLIANCES.has(text)
-
 function leadsWithBrowser([first, second]: readonly Word[]): boolean {
-  return first !== undefined && second?.beginsPhrase !== false && STANDALONE_BROWSERS.has(first.text)
+  return first !== undefined && second?.beginsPhrase !== false && has(first, STANDALONE_BROWSER)
 }
 
 /** A fork of Chrome or Safari puts its name inside the usual string, and one of Firefox is nearly always a fox. */
@@ -66,8 +67,8 @@ function isFork(words: readonly Word[], foreign: readonly Word[]): boolean {
 
 /** An iOS web view leaves out `Safari`, and an Android one puts `Version` before `Chrome`. */
 function isWebView(words: readonly Word[]): boolean {
-  const has = (text: string) => words.some((word) => word.text === text)
-  if (has('compatible')) return false
-  if (has('android')) return has('version') && has('chrome')
-  return (has('iphone') || has('ipad') || has('ipod')) && has('mobile') && !has('safari')
+  const says = (text: string) => words.some((word) => word.text === text)
+  if (says('compatible')) return false
+  if (says('android')) return says('version') && says('chrome')
+  return (says('iphone') || says('ipad') || says('ipod')) && says('mobile') && !says('safari')
 }

@@ -1,22 +1,18 @@
-import { ENGINES } from './browser-words.js'
-import type { UserAgent, Word } from './words.js'
+import { APP_STACK, DEVICE_PLATFORM, ENGINE } from './lexicon.js'
+import { has, type UserAgent, type Word } from './words.js'
 
-const DEVICE_PLATFORMS = new Set(
-  'android harmonyos openharmony iphone ipad ipod ios kaios tizen hbbtv smart-tv smarttv web0s'.split(' '),
-)
-
-const APP_STACKS = new Set(['cfnetwork', 'dalvik', 'electron'])
+const NONE: ReadonlySet<Word> = new Set()
 
 /** An app on a person's own machine, whose name can be anything: `Spider Solitaire` is no crawler. */
-export const isInstalledApp = ({ words, contacts }: UserAgent): boolean =>
-  contacts.length === 0 && words.some((word) => APP_STACKS.has(word.text))
+export const isInstalledApp = (userAgent: UserAgent): boolean =>
+  userAgent.contacts.length === 0 && has(userAgent, APP_STACK)
 
 /** Some Android browsers leave out the brackets. Gives the index of the engine that ends their device field, else 0. */
 export function bareDeviceEnd(words: readonly Word[]): number {
   if (words[0]?.text !== 'mozilla' || words[1]?.text !== 'linux' || words[1].comment > 0) return 0
   return Math.max(
     0,
-    words.findIndex((word) => ENGINES.has(word.text)),
+    words.findIndex((word) => has(word, ENGINE)),
   )
 }
 
@@ -24,10 +20,10 @@ export function bareDeviceEnd(words: readonly Word[]): number {
  * Finds the words that may be a device's brand, model, build or carrier, which can be anything (`CUBOT`, `Spider`).
  * Phones and televisions give them in their first brackets, and apps again in later lists.
  */
-export function deviceWords({ text, words }: UserAgent): ReadonlySet<Word> {
+export function deviceWords(userAgent: UserAgent): ReadonlySet<Word> {
+  if (!has(userAgent, DEVICE_PLATFORM)) return NONE
+  const { text, words } = userAgent
   const found = new Set<Word>()
-  if (!words.some((word) => DEVICE_PLATFORMS.has(word.text))) return found
-
   for (const word of words.slice(0, bareDeviceEnd(words))) found.add(word)
   // Handsets built to a carrier's specification lead with their model, and go on with `Release` or `Profile`.
   const leadsWithModel = words.some((word) => word.hasVersion && /^(?:release|profile)$/.test(word.text))

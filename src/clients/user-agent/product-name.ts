@@ -1,5 +1,5 @@
-import { BROWSER_NAMES, ORDINARY_WORDS } from './browser-words.js'
-import { isComparison, spelling, type UserAgent, type Word } from './words.js'
+import { BROWSER_NAME, ORDINARY } from './lexicon.js'
+import { has, isComparison, spelling, type UserAgent, type Word } from './words.js'
 
 const LONGEST_NAME = 100
 const PLAIN_BOT_WORD = /^(?:web-?)?(?:bot|robot|crawl(?:er|ing)?|spider|scraper|scraping)$/
@@ -18,7 +18,7 @@ export function productName(
   const isOwn = (word: Word) => !borrowed?.has(word)
   const word =
     bots.find((bot) => isOwn(bot) && isName(bot)) ??
-    (words[0] && BROWSER_NAMES.has(words[0].text) ? words[0] : foreign.find(isOwn)) ??
+    (words[0] && has(words[0], BROWSER_NAME) ? words[0] : foreign.find(isOwn)) ??
     bots.find(isOwn)
   if (!word) return undefined
   const phrase = words.filter((other) => other.phrase === word.phrase && isOwn(other))
@@ -41,7 +41,7 @@ function borrowedWords(words: readonly Word[]): ReadonlySet<Word> | undefined {
 
 function spellName(userAgent: UserAgent, phrase: readonly Word[]): string {
   // `Mobile Safari ExampleBot` is a browser's words and then a name; `Mobile Example/1.0` at the start is all name.
-  const start = phrase[0]?.phrase === 0 ? 0 : phrase.findIndex((word) => !ORDINARY_WORDS.has(word.text))
+  const start = phrase[0]?.phrase === 0 ? 0 : phrase.findIndex((word) => !has(word, ORDINARY))
   let name = ''
   for (let index = start; index < phrase.length && name.length < LONGEST_NAME; index++) {
     name += (name && ' ') + spelling(userAgent, phrase[index] as Word)

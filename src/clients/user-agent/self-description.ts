@@ -2,7 +2,7 @@ import type { Kind } from '../../config/kinds.js'
 import { deviceWords, isInstalledApp } from './device.js'
 import { spelling, type UserAgent, type Word } from './words.js'
 
-const ANY_BOT_WORD = /bot|crawl|sp[iy]der|scrap/i
+const ANY_BOT_WORD = /bot|crawl|sp[iy]der|scrap/
 const BOT_WORD = /crawl|sp[iy]der|scrap(?:er|ing)|bot(?![a-z])/
 const CAMEL_CASE_BOT = /(?:Bot|[Rr]obot|^bot)[A-Z]/
 /** Surnames, device brands and apps that end in "bot", and the identifiers of apps. */
@@ -12,15 +12,19 @@ const SITE_ROOT = /^https:\/\/[^/]+\/?$/
 
 /** The words with which a client calls itself a bot, crawler, spider or scraper. */
 export function botWords(userAgent: UserAgent): Word[] {
-  const { text, words, contacts } = userAgent
-  if (!ANY_BOT_WORD.test(text) || isInstalledApp(userAgent)) return []
+  const { words, contacts } = userAgent
+  if (isInstalledApp(userAgent)) return []
+  const bots = words.filter((word, index) => isBotWord(userAgent, word) && !isDenied(words, index))
+  if (bots.length === 0 || contacts.length > 0) return bots
+  const devices = deviceWords(userAgent)
+  return bots.filter((word) => !devices.has(word))
+}
 
-  const devices = contacts.length === 0 ? deviceWords(userAgent) : undefined
-  return words.filter((word, index) => {
-    if (!BOT_WORD.test(word.text) && !CAMEL_CASE_BOT.test(spelling(userAgent, word))) return false
-    if (NOT_A_BOT.test(word.text) || isDenied(words, index)) return false
-    return !devices?.has(word)
-  })
+function isBotWord(userAgent: UserAgent, word: Word): boolean {
+  const { text, traits } = word
+  // No word of the lexicon is one.
+  if (traits !== 0 || text.length < 3 || !ANY_BOT_WORD.test(text)) return false
+  return (BOT_WORD.test(text) || CAMEL_CASE_BOT.test(spelling(userAgent, word))) && !NOT_A_BOT.test(text)
 }
 
 function isDenied(words: readonly Word[], index: number): boolean {

@@ -20,7 +20,8 @@ export function classifyUnlisted(userAgent: UserAgent, library?: Client): Client
   return { kind, name, tokens: [token], fallbacks: library?.tokens ?? [] }
 }
 
-const jobOf = (words: readonly Word[]): Kind | undefined => jobIn(words.map((word) => word.text).join(' '))
+const jobOf = (words: readonly Word[]): Kind | undefined =>
+  jobIn(words.reduce((all, { text }) => `${all} ${text}`, ''))
 
 /** AI in its name outranks a job, which outranks AI in passing: `ExampleBot (link previews for an AI app)`. */
 function botKind(userAgent: UserAgent, name: string | undefined, words: readonly Word[]): Kind {

@@ -1,7 +1,11 @@
+import { LEXICON } from './lexicon.js'
+
 /** One word of a User-Agent. Versions, URLs and e-mail addresses are not words. */
 export interface Word {
   /** Lower-cased. */
   readonly text: string
+  /** From the lexicon. */
+  readonly traits: number
   /** Offset in the User-Agent. */
   readonly start: number
   /** Words with only spaces between them share a phrase, such as `Sogou web spider`. Counted from 0. */
@@ -17,6 +21,8 @@ export interface Word {
 export interface UserAgent {
   readonly text: string
   readonly words: readonly Word[]
+  /** Of all its words together. */
+  readonly traits: number
   /** Its URLs and e-mail addresses, lower-cased. Browsers give none. */
   readonly contacts: readonly string[]
 }
@@ -30,9 +36,9 @@ const SLASH = 5
 const COLON = 6
 const AT = 7
 
-const classes = new Uint8Array(128).fill(BREAK, 0, 32)
+const classes = new Uint8Array(0x10000).fill(BREAK, 0, 32)
 for (const [characters, type] of [
-  [' \t+', SPACE],
+  [' \t+\xa0', SPACE],
   [';,"|=<>\\\x7f', BREAK],
   ['([{', OPEN],
   [')]}', CLOSE],
@@ -43,11 +49,10 @@ for (const [characters, type] of [
   for (const character of characters) classes[character.charCodeAt(0)] = type
 }
 
-const classAt = (text: string, index: number): number => {
-  const code = text.charCodeAt(index)
-  if (code < 128) return classes[code] as number
-  return code === 0xa0 ? SPACE : LETTER
-}
+const classAt = (text: string, index: number): number => classes[text.charCodeAt(index)] as number
+
+const LOWER_V = 118
+const LOWER_W = 119
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57
 const isAlphanumeric = (code: number): boolean => (code >= 97 && code <= 122) || isDigit(code)
@@ -63,13 +68,13 @@ function matchesAt(pattern: RegExp, text: string, index: number): boolean {
 }
 
 function isVersion(text: string, start: number): boolean {
-  const digit = text[start] === 'v' ? start + 1 : start
+  const digit = text.charCodeAt(start) === LOWER_V ? start + 1 : start
   return isDigit(text.charCodeAt(digit)) && matchesAt(VERSION, text, digit)
 }
 
 /** Whether the run of letters from `start` to `end` begins a URL or an e-mail address. */
 function beginsContact(text: string, start: number, end: number): boolean {
-  if (text[start] === 'w' && text.startsWith('www.', start)) return true
+  if (text.charCodeAt(start) === LOWER_W && text.startsWith('www.', start)) return true
   if (end === text.length) return false
   const next = classAt(text, end)
   if (next === COLON) return text.startsWith('//', end + 1) || text.startsWith('mailto:', start)
@@ -89,6 +94,7 @@ export function readUserAgent(text: string): UserAgent {
   const words: Word[] = []
   const contacts: string[] = []
   let open: Word | undefined
+  let traits = 0
   let phrase = -1
   let comments = 0
   let depth = 0
@@ -127,8 +133,10 @@ export function readUserAgent(text: string): UserAgent {
       open = undefined
     } else {
       if (!open) phrase++
+      const term = LEXICON.get(lower, start, end)
       const word: Word = {
-        text: lower.slice(start, end),
+        text: term?.text ?? lower.slice(start, end),
+        traits: term?.traits ?? 0,
         start,
         phrase,
         beginsPhrase: !open,
@@ -137,11 +145,14 @@ export function readUserAgent(text: string): UserAgent {
         hasVersion: false,
       }
       words.push(word)
+      traits |= word.traits
       open = isValue ? undefined : word
     }
   }
-  return { text, words, contacts }
+  return { text, words, traits, contacts }
 }
+
+export const has = ({ traits }: Word | UserAgent, anyOf: number): boolean => (traits & anyOf) !== 0
 
 /** The word as the client spelt it. */
 export const spelling = ({ text }: UserAgent, word: Word): string =>
