@@ -3,11 +3,17 @@ export interface Patterned {
   readonly pattern: string
 }
 
-/** With this few ways to go on after a `*`, searching for each beats trying every position. */
+/** This few children are quicker tried in turn than looked up, and after a `*`, quicker searched for. */
 const FEW_BRANCHES = 8
+const ASCII = 128
 
 class Node<T> {
-  children: Map<number, Node<T>> | undefined
+  /** The children are a list, and if there are more than a few, a table too. No two have one initial. */
+  child: Node<T> | undefined
+  sibling: Node<T> | undefined
+  byInitial: (Node<T> | undefined)[] | undefined
+  /** The first character of the label. */
+  readonly initial: number
   /** Where patterns continue after a `*`. */
   wildcard: Node<T> | undefined
   /** The best pattern that ends here, and the best that ends here with `$`. */
@@ -17,32 +23,65 @@ class Node<T> {
   /** The earliest position at which that search reached this wildcard. */
   reachedAt = 0
 
-  constructor(public label: string) {}
+  constructor(public label: string) {
+    this.initial = label.charCodeAt(0) | 0
+  }
+
+  childFor(initial: number): Node<T> | undefined {
+    if (this.byInitial) return this.byInitial[initial]
+    let { child } = this
+    while (child && child.initial !== initial) child = child.sibling
+    return child
+  }
 
   /** The node that `literal` leads to from here, made if need be. */
   extend(literal: string): Node<T> {
     let node: Node<T> = this
     for (let at = 0; at < literal.length; at += node.label.length) {
-      node.children ??= new Map()
-      const first = literal.charCodeAt(at)
-      const known = node.children.get(first)
-      const child = known ? known.sharedWith(literal, at) : new Node<T>(literal.slice(at))
-      if (child !== known) node.children.set(first, child)
-      node = child
+      const known = node.childFor(literal.charCodeAt(at))
+      node = known ? known.endAt(known.sharedWith(literal, at)) : node.adopt(new Node(literal.slice(at)))
     }
     return node
   }
 
-  /** This node, or a new parent for as much of its label as `literal` shares from `at`. */
-  private sharedWith(literal: string, at: number): Node<T> {
-    const most = Math.min(this.label.length, literal.length - at)
+  /** How much of its label `text` has from `at`, given that it has the initial. */
+  sharedWith(text: string, at: number): number {
+    const { label } = this
+    const most = Math.min(label.length, text.length - at)
     let length = 1
-    while (length < most && this.label.charCodeAt(length) === literal.charCodeAt(at + length)) length++
+    while (length < most && label.charCodeAt(length) === text.charCodeAt(at + length)) length++
+    return length
+  }
+
+  private adopt(child: Node<T>): Node<T> {
+    child.sibling = this.child
+    this.child = child
+    if (this.byInitial) this.byInitial[child.initial] = child
+    else this.tabulateIfMany()
+    return child
+  }
+
+  private tabulateIfMany(): void {
+    let count = 0
+    for (let { child } = this; child; child = child.sibling) count++
+    if (count <= FEW_BRANCHES) return
+    this.byInitial = new Array(ASCII)
+    for (let { child } = this; child; child = child.sibling) this.byInitial[child.initial] = child
+  }
+
+  /** Keeps this much of the label. The rest becomes a child, which takes all that this node held. */
+  private endAt(length: number): Node<T> {
     if (length === this.label.length) return this
-    const parent = new Node<T>(this.label.slice(0, length))
-    this.label = this.label.slice(length)
-    parent.children = new Map<number, Node<T>>().set(this.label.charCodeAt(0), this)
-    return parent
+    const rest = new Node<T>(this.label.slice(length))
+    rest.child = this.child
+    rest.byInitial = this.byInitial
+    rest.wildcard = this.wildcard
+    rest.open = this.open
+    rest.anchored = this.anchored
+    this.byInitial = this.wildcard = this.open = this.anchored = undefined
+    this.label = this.label.slice(0, length)
+    this.child = rest
+    return this
   }
 }
 
@@ -108,8 +147,8 @@ export class PatternTree<T extends Patterned> {
         this.reached.push(wildcard)
       }
       if (at === path.length) break
-      const child = node.children?.get(path.charCodeAt(at))
-      if (!child || !path.startsWith(child.label, at)) return
+      const child = node.childFor(path.charCodeAt(at))
+      if (!child || child.sharedWith(path, at) < child.label.length) return
       at += child.label.length
       node = child
     }
@@ -117,16 +156,17 @@ export class PatternTree<T extends Patterned> {
   }
 
   private searchFrom(wildcard: Node<T>, path: string): void {
-    const { children, reachedAt } = wildcard
+    const { reachedAt } = wildcard
     this.follow(wildcard, path, path.length)
-    if (!children) return
-    if (children.size > FEW_BRANCHES) {
-      for (let at = reachedAt; at < path.length; at++) this.follow(wildcard, path, at)
+    if (wildcard.byInitial) {
+      for (let at = reachedAt; at < path.length; at++) {
+        if (wildcard.childFor(path.charCodeAt(at))) this.follow(wildcard, path, at)
+      }
       return
     }
-    for (const child of children.values()) {
+    for (let { child } = wildcard; child; child = child.sibling) {
       const { label } = child
-      const laterMayHelp = child.children !== undefined || child.anchored !== undefined
+      const laterMayHelp = child.child !== undefined || child.anchored !== undefined
       for (let at = path.indexOf(label, reachedAt); at !== -1; at = path.indexOf(label, at + 1)) {
         this.follow(child, path, at + label.length)
         if (!laterMayHelp) break

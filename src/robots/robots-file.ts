@@ -29,6 +29,8 @@ export class RobotsFile {
         groups.reduce((sum, group) => sum + group.records.length, 1),
       ),
   })
+  /** A crawler asks under one name, again and again. */
+  private lastAsked: { token: string; section: Section | undefined } | undefined
 
   constructor(file: string | Uint8Array, reading: Reading = AS_MEANT) {
     this.lines = readLines(file)
@@ -60,7 +62,9 @@ export class RobotsFile {
     const fragmentAt = rest.indexOf('#')
     const subject = canonicalText(fragmentAt === -1 ? rest : rest.slice(0, fragmentAt))
     if (subject === '/robots.txt') return { allowed: true }
-    const rule = (this.section(AS_MEANT.token(token)) ?? this.section('*'))?.rules.match(subject)
+    if (token !== this.lastAsked?.token)
+      this.lastAsked = { token, section: this.section(AS_MEANT.token(token)) ?? this.section('*') }
+    const rule = this.lastAsked.section?.rules.match(subject)
     return rule ? { allowed: rule.allow, line: rule.line } : { allowed: true }
   }
 
