@@ -5,8 +5,33 @@ import type { Decision, RequestFacts } from '../gate/decision.js'
 
 const NARROWED = ['accept-encoding', 'range', 'if-range']
 
-const valuesOf = (fields: readonly string[], lowerCaseName: string): string[] =>
-  fields.filter((_, at) => at % 2 === 1 && fields[at - 1]?.toLowerCase() === lowerCaseName)
+function valuesOf(fields: readonly string[], lowerCaseName: string): string[] {
+  const values: string[] = []
+  for (let at = 0; at < fields.length; at += 2) {
+    const name = fields[at] as string
+    if (name.length === lowerCaseName.length && name.toLowerCase() === lowerCaseName)
+      values.push(fields[at + 1] as string)
+  }
+  return values
+}
+
+/** Node's own `headersDistinct` stops at the count of fields that it parsed. Few applications read it, so it waits. */
+const DISTINCT: PropertyDescriptor & ThisType<IncomingMessage> = {
+  configurable: true,
+  get() {
+    const distinct: NodeJS.Dict<string[]> = Object.create(null)
+    for (const [name, value] of pairsOf(this.rawHeaders)) {
+      const values = distinct[name.toLowerCase()] ?? []
+      distinct[name.toLowerCase()] = values
+      values.push(value)
+    }
+    this.headersDistinct = distinct
+    return distinct
+  },
+  set(value) {
+    Object.defineProperty(this, 'headersDistinct', { value, configurable: true, writable: true })
+  },
+}
 
 export function factsOf(request: IncomingMessage, target: string): RequestFacts {
   const { method = 'GET', rawHeaders, socket } = request
@@ -27,23 +52,19 @@ export function relabel(request: IncomingMessage, decision?: Decision): void {
   const { headers, rawHeaders } = request
   const forged = Object.keys(headers).filter(isLabel)
   const changed = decision?.page ? [...forged, ...NARROWED] : forged
-  const labels = decision ? addLabels([], decision) : []
-  // Node builds this view on first use from the count of fields that it parsed, so it must come first.
-  const distinct = request.headersDistinct ?? {}
   if (changed.length > 0) {
     const kept = pairsOf(rawHeaders).flatMap((field) => (isLabel(field[0].toLowerCase()) ? [] : field))
     if (decision) askForReadablePage(kept, decision)
     rawHeaders.splice(0, rawHeaders.length, ...kept)
   }
-  rawHeaders.push(...labels)
-  for (const name of [...changed, ...pairsOf(labels).map(([label]) => label.toLowerCase())]) {
+  for (const name of changed) {
     const values = valuesOf(rawHeaders, name)
-    if (values.length > 0) {
-      headers[name] = values.join(', ')
-      distinct[name] = values
-    } else {
-      delete headers[name]
-      delete distinct[name]
-    }
+    if (values.length > 0) headers[name] = values.join(', ')
+    else delete headers[name]
   }
+  let at = rawHeaders.length
+  if (decision) addLabels(rawHeaders, decision)
+  for (; at < rawHeaders.length; at += 2)
+    headers[(rawHeaders[at] as string).toLowerCase()] = rawHeaders[at + 1]
+  Object.defineProperty(request, 'headersDistinct', DISTINCT)
 }
