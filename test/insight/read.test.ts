@@ -66,6 +66,31 @@ test("undoes nginx's and Apache's escapes", async () => {
   expect((await replay(log)).visits[0].entry).toMatchObject({ target: '/caf%C3%A9', userAgent: 'a "b" "c\\' })
 })
 
+test.each([
+  ['nginx', String.raw`/\x22\x5Cx41\x09`, String.raw`a\x09\x5Ct`],
+  ['Apache', String.raw`/\"\\x41\t`, String.raw`a\t\\t`],
+])('a quote, a backslash and a tab are read alike from %s', async (_, target, agent) => {
+  const { visits } = await replay(PLAIN.replace('/a?b=1', target).replace('GPTBot/1.4', agent))
+  expect(visits[0].entry).toMatchObject({ target: '/"\\x41%09', userAgent: 'a\t\\t' })
+})
+
+test.each(['[', 'a]', '[a] b', '[01/Jan/2020:00:00:00 +0000]', String.raw`[a] \"`, '""'])(
+  'the user name %s neither hides a request nor dates it',
+  async (user) => {
+    const text = PLAIN.replace('- -', `- ${user}`)
+    const { visits } = await replay(`${text}\n${text}`)
+    expect(visits.map(({ time }) => time)).toEqual([START + 5000, START + 5000])
+  },
+)
+
+test.each([
+  ['combined', PLAIN.replace('512', '9'.repeat(400))],
+  ['Caddy', JSON.stringify({ ...CADDY, size: 1e308 })],
+  ['Traefik', JSON.stringify({ ...TRAEFIK, DownstreamContentSize: 1e308 })],
+])('an impossible size in a %s line counts as none', async (_, log) => {
+  expect((await replay(log)).visits[0].bytes).toBe(0)
+})
+
 test('a trailing X-Forwarded-For counts as far as trustProxy says', async () => {
   const addressWith = async (config) =>
     (await replay(`${PLAIN.replace('198.51.100.1', '10.0.0.1')} "2001:db8::1, 10.0.0.2"`, { config }))
@@ -76,6 +101,7 @@ test('a trailing X-Forwarded-For counts as far as trustProxy says', async () => 
 
 test.each([
   ['junk', /not a request/],
+  [PLAIN.slice(0, PLAIN.indexOf('?')) + PLAIN, /not a request/],
   [`${PLAIN}\r${PLAIN}`, /several lines/],
   ['{"v":1,"type":"deci', /cut short/],
   ['{"v":1,"type":"decision","time":"2026-03-01T00:00:00Z","host":7}', /"host" is not valid/],

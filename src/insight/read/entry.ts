@@ -46,6 +46,9 @@ const [EARLIEST, LATEST] = [Date.UTC(1990, 0), Date.UTC(2200, 0)]
 
 export const isPlausible = (time: number): boolean => time > EARLIEST && time < LATEST
 
+/** A damaged size counts as none, or it could make every total infinite. */
+export const asSize = (bytes: number): number => (Number.isSafeInteger(bytes) ? bytes : 0)
+
 export const isWholeSecond = (time: number): boolean => Number.isInteger(time / 1000)
 
 /** `17/May/2015:10:05:03 +0000` or ISO 8601. NaN for anything else. */

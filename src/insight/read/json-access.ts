@@ -1,6 +1,7 @@
 // The JSON access logs of Caddy and Traefik.
 import { isKeys } from '../../config/files.js'
 import {
+  asSize,
   BAD_TIME,
   type Entry,
   isPlausible,
@@ -51,7 +52,7 @@ function readCaddy(line: Fields, request: Fields): Entry | Unreadable {
     userAgent: header('User-Agent') ?? '',
     referrer: header('Referer'),
     status: numberIn(line.status),
-    bytes: numberIn(line.size),
+    bytes: asSize(numberIn(line.size)),
     recorded: undefined,
   }
 }
@@ -74,7 +75,7 @@ function readTraefik(line: Fields): Entry | Unreadable {
     userAgent: textIn(line['request_User-Agent']) ?? '',
     referrer: textIn(line.request_Referer),
     status: numberIn(line.DownstreamStatus),
-    bytes: numberIn(line.DownstreamContentSize),
+    bytes: asSize(numberIn(line.DownstreamContentSize)),
     recorded: undefined,
   }
 }
