@@ -4,12 +4,12 @@ import type { Decision } from '../gate/decision.js'
 import { awaitIdentity, rehearse } from '../gate/rehearse.js'
 import { inert, paintAction } from '../insight/terminal.js'
 import type { Explanation } from '../insight/views/dashboard.js'
+import { wrapped } from '../insight/wrap.js'
 import { splitTarget } from '../robots/target.js'
 import { describeFiles, describeLimit } from './describe.js'
 import { openSite } from './open-site.js'
 import type { GlobalOptions } from './options.js'
 import { EXIT, print, type Row, table } from './output.js'
-import { wrapped } from './wrap.js'
 
 export interface ExplainOptions extends GlobalOptions {
   agent: string

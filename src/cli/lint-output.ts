@@ -1,8 +1,8 @@
 import { inert, paint, shortened } from '../insight/terminal.js'
+import { MAX_WIDTH, wrapped } from '../insight/wrap.js'
 import { type Finding, SEVERITIES, type Severity } from '../policy/lint/finding.js'
 import { foundIn, type SitePolicy } from '../policy/site-policy.js'
 import { counted, some } from './output.js'
-import { MAX_WIDTH, wrapped } from './wrap.js'
 
 const STYLES = { error: 'red', warning: 'yellow', note: 'dim' } as const
 

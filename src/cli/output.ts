@@ -1,5 +1,5 @@
 import { paint } from '../insight/terminal.js'
-import { wrapped } from './wrap.js'
+import { wrapped } from '../insight/wrap.js'
 
 export const EXIT = { fine: 0, refused: 1, usage: 2 } as const
 

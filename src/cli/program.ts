@@ -1,4 +1,5 @@
 import { Command, Help, Option } from 'commander'
+import { wrapped } from '../insight/wrap.js'
 import { VERSION } from '../version.js'
 import type { ExplainOptions } from './explain.js'
 import type { FetchOptions } from './fetch.js'
@@ -6,7 +7,6 @@ import type { GenerateOptions } from './generate.js'
 import type { LintOptions } from './lint.js'
 import type { GlobalOptions } from './options.js'
 import type { ReportOptions } from './report.js'
-import { wrapped } from './wrap.js'
 
 const FORMATS: GenerateOptions['format'][] = ['robots', 'ai-robots', 'meta', 'nginx', 'terms']
 const SITE = 'a URL, a folder or a robots.txt file'

@@ -1,6 +1,7 @@
 // The report on a terminal.
 import type { Summary } from '../tally/summary.js'
 import { inert, paint, paintAction, shortened } from '../terminal.js'
+import { wrappedLine } from '../wrap.js'
 import { periodOf, whole } from './figures.js'
 import { type Cell, type Column, collateralSection, headlines, type Section, sections } from './sections.js'
 
@@ -69,8 +70,7 @@ function tableLines(section: Section, room: number): string[] {
   ]
 }
 
-const wrapped = (text: string, room: number): string =>
-  text.replace(new RegExp(`(.{1,${room - GAP.length}})(?: +|$)`, 'g'), `${GAP}$1\n`).trimEnd()
+const paragraph = (text: string, room: number): string => wrappedLine(GAP + text, room, GAP.length)
 
 export function reportText(
   summary: Summary,
@@ -78,16 +78,18 @@ export function reportText(
   hypothetical: boolean,
   room: number,
 ): string {
-  const block = (section: Section, lead = wrapped(section.lead, room)): string =>
+  const block = (section: Section, lead = paragraph(section.lead, room)): string =>
     [paint('bold', section.title), lead, ...tableLines(section, room)].join('\n')
   const collateral = collateralSection(summary, hypothetical)
   const figures = headlines(summary, hypothetical)
   const width = (field: 'label' | 'figure'): number => Math.max(...figures.map((each) => each[field].length))
   const noted =
-    notes.length > 0 ? [[paint('bold', 'Notes'), ...notes.map((note) => wrapped(note, room))].join('\n')] : []
+    notes.length > 0
+      ? [[paint('bold', 'Notes'), ...notes.map((note) => paragraph(note, room))].join('\n')]
+      : []
   if (summary.requests === 0) return ['The log holds no requests.', ...noted].join('\n\n')
   return [
-    block(collateral, paint(collateral.rows.length > 0 ? 'red' : 'green', wrapped(collateral.lead, room))),
+    block(collateral, paint(collateral.rows.length > 0 ? 'red' : 'green', paragraph(collateral.lead, room))),
     [
       paint('bold', periodOf(summary)),
       ...figures.map(({ label, figure, detail }) =>

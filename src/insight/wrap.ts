@@ -7,8 +7,9 @@ const PLAIN_INDENT = 2
 
 const widthOf = (text: string): number => stripVTControlCharacters(text).length
 
-function wrappedLine(line: string, width: number): string {
-  const indent = LEAD.exec(stripVTControlCharacters(line))?.[0].length ?? PLAIN_INDENT
+const leadOf = (line: string): number => LEAD.exec(stripVTControlCharacters(line))?.[0].length ?? PLAIN_INDENT
+
+export function wrappedLine(line: string, width: number, indent = leadOf(line)): string {
   let text = ''
   let column = 0
   for (const word of line.match(/ *[^ ]+/g) ?? []) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { wrapped } from '../../src/cli/wrap.js'
+import { wrapped, wrappedLine } from '../../src/insight/wrap.js'
 
 const TERMINAL = { isTTY: true, columns: 24 }
 const WARNING = '\x1b[33mWarning:\x1b[39m'
@@ -14,4 +14,8 @@ test.each([
 ])('on a terminal, %s is broken only between words', (_title, text, expected) => {
   expect(wrapped(text, TERMINAL)).toBe(expected)
   expect(wrapped(text, { isTTY: false })).toBe(text)
+})
+
+test('a given indent overrules what looks like a label', () => {
+  expect(wrappedLine('  Note: one two three four', 20, 2)).toBe('  Note: one two\n  three four')
 })
