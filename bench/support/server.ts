@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, openSync, readFileSync } from 'node:fs'
-import { type AddressInfo, connect, createServer } from 'node:net'
+import { connect } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { freePort } from '../../test/support/free-port.js'
 import { environment, workspace } from './workspace.js'
 
 export type Command = [program: string, ...args: string[]]
@@ -16,14 +17,6 @@ export interface Server {
 
 const START_LIMIT_MS = 30_000
 const STOP_LIMIT_MS = 10_000
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 function accepts(port: number): Promise<boolean> {
   const socket = connect(port, '127.0.0.1')

@@ -2,12 +2,13 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { connect, createServer } from 'node:net'
+import { connect } from 'node:net'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { run } from '../project/command.js'
 import { ROOT } from './cli.js'
 import { folderWith } from './files.js'
+import { freePort } from './free-port.js'
 
 /** Requests from this address come from the configs' CDN. */
 export const CDN = '127.0.0.2'
@@ -26,10 +27,7 @@ let nextHost = 0
  */
 export async function freeAddress() {
   const host = `127.${1 + (process.pid % 250)}.${(process.pid >> 8) % 256}.${1 + (nextHost++ % 250)}`
-  const server = createServer().listen(0, host)
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
+  const port = await freePort(host)
   return { host, port, text: `${host}:${port}` }
 }
 

@@ -1,9 +1,8 @@
-import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
 import { UA } from '../../support/agents.js'
 import { SECRET } from '../../support/browsing.js'
+import { launchChromium } from '../../support/chromium.js'
 import { html, startOrigin } from '../../support/http.js'
-import { onPath } from '../../support/on-path.js'
 import { startProxy } from '../../support/proxy.js'
 
 /** Chromium on a plain-http site that, unlike localhost, is no secure context. */
@@ -16,10 +15,7 @@ async function browse(options, javaScriptEnabled = true) {
     else html(`<h2>Content</h2><img src="/${origin.requests.length}.svg">`)(request, response)
   })
   const gate = await startProxy({ origin: origin.url, trustProxy: ['loopback'], secret: SECRET, ...options })
-  const browser = await chromium.launch({
-    executablePath: onPath('chromium', 'chromium-browser', 'google-chrome'),
-    args: ['--no-proxy-server', '--host-resolver-rules=MAP site.test 127.0.0.1, MAP * ~NOTFOUND'],
-  })
+  const browser = await launchChromium('MAP site.test 127.0.0.1, MAP * ~NOTFOUND')
   onTestFinished(() => browser.close())
   const extraHTTPHeaders = { 'X-Forwarded-For': '198.51.100.1' }
   const page = await browser.newPage({ userAgent: UA.chrome, javaScriptEnabled, extraHTTPHeaders })

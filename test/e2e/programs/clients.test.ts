@@ -6,14 +6,13 @@ import { createReadStream, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { promisify } from 'node:util'
-import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
 import { WebSocket, WebSocketServer } from 'ws'
 import { UA } from '../../support/agents.js'
+import { launchChromium } from '../../support/chromium.js'
 import { spawnGate } from '../../support/cli.js'
 import { fileWith, folderWith } from '../../support/files.js'
 import { html, startOrigin } from '../../support/http.js'
-import { onPath } from '../../support/on-path.js'
 
 const ENV = { ...process.env, no_proxy: '*', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
 
@@ -124,10 +123,7 @@ test('Chromium loads a page of 600 images, and opens a WebSocket', async () => {
   )
   origin.routes['/'] = html(`<!doctype html>${images.join('')}`)
   echoOn(origin)
-  const browser = await chromium.launch({
-    executablePath: onPath('chromium', 'chromium-browser', 'google-chrome'),
-    args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  })
+  const browser = await launchChromium()
   onTestFinished(() => browser.close())
   const page = await browser.newPage({ userAgent: UA.chrome })
   await page.goto(url, { timeout: 120_000 })

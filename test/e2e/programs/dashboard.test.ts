@@ -1,13 +1,12 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { HOSTILE, lines } from '../../insight/logs.js'
 import { UA } from '../../support/agents.js'
+import { launchChromium } from '../../support/chromium.js'
 import { runCli, spawnCli, spawnGate } from '../../support/cli.js'
 import { folderWith } from '../../support/files.js'
 import { startOrigin } from '../../support/http.js'
-import { onPath } from '../../support/on-path.js'
 
 const ROBOTS = 'User-agent: *\nDisallow: /private/ # </td><img src=x onerror=alert(4)>'
 const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: 'dark' }
@@ -15,10 +14,7 @@ const ANY_PORT = '127.0.0.1:0'
 
 let browser
 beforeAll(async () => {
-  browser = await chromium.launch({
-    executablePath: onPath('chromium', 'chromium-browser', 'google-chrome'),
-    args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  })
+  browser = await launchChromium()
 })
 afterAll(() => browser.close())
 

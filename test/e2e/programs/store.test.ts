@@ -1,24 +1,17 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { UA } from '../../support/agents.js'
 import { certificateFor } from '../../support/certificate.js'
 import { spawnGate } from '../../support/cli.js'
 import { fileWith, folderWith } from '../../support/files.js'
-import { listen, startOrigin } from '../../support/http.js'
+import { freePort } from '../../support/free-port.js'
+import { startOrigin } from '../../support/http.js'
 import { admittedOf, outcomesDuring } from '../../support/load.js'
 
 const LIMITS = 'limits: { crawler: { rate: 1/h, burst: 20 }, other: { rate: 1/h, burst: 100 } }'
 const address = (index) => `198.18.${(index >> 8) & 255}.${index & 255}`
-
-async function freePort() {
-  const server = createServer()
-  const port = await listen(server)
-  await once(server.close(), 'close')
-  return port
-}
 
 async function startRedis(...args) {
   const child = spawn('redis-server', ['--bind', '127.0.0.1', '--save', '', ...args.map(String)], {
