@@ -20,6 +20,12 @@ const NO_ANSWER_YET = Object.fromEntries(
   FILE_ROLES.map((role) => [role, unanswered(FILE_PATHS[role][0])]),
 ) as SiteFiles
 
+/** Whether a policy would be the same with either. It is cheaper to compare one file than to hash them all. */
+const saysTheSame = (a: SiteFile, b: SiteFile): boolean =>
+  a.state === 'found' && b.state === 'found'
+    ? a.name === b.name && a.bytes.equals(b.bytes)
+    : a.state !== 'found' && b.state !== 'found'
+
 export interface SiteKeeper {
   readonly source: Source
   /** The policy for these files, in exchange for the one held before. */
@@ -108,7 +114,8 @@ export class Site {
     const latest = await this.firstFound(FILE_PATHS[role], kept)
     if (latest.state === 'failed' && kept.state !== 'failed') return kept.state === 'found' ? [latest] : []
     if (this.evicted) return []
-    this.policy = this.keeper.hold({ ...this.files, [role]: latest }, this.policy)
+    if (!saysTheSame(latest, this.files[role]))
+      this.policy = this.keeper.hold({ ...this.files, [role]: latest }, this.policy)
     // Hosts with the same text share one copy of it.
     const shared = this.policy.files[role]
     this.files = {
