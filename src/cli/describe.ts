@@ -33,9 +33,8 @@ export const describeFiles = ({ files, policy }: Site): Row[] =>
 
 /** The dialects in which the site states how its content may be used. */
 export function signalSources({ robots, ai, aiTxt, tdmRep }: SitePolicy): string[] {
-  const records = [robots, ai].flatMap((file) => file?.parsed.records ?? [])
   const inDialect = (key: Key, label: string): string[] =>
-    records.some((record) => record.key === key) ? [label] : []
+    [robots, ai].some((file) => file?.parsed.records.some((record) => record.key === key)) ? [label] : []
   return [
     ...inDialect('content-signal', 'Content-Signal'),
     ...inDialect('content-usage', 'Content-Usage'),

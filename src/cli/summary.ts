@@ -83,11 +83,13 @@ async function refusals(gate: Gate, site: Site, host?: string): Promise<Row[]> {
 }
 
 const SHOWN_FAULTS = 3
+/** Requests wait while lines are checked, and a file can hold a million. */
+const CHECKED_LINES = 10_000
 /** The line about the file itself already tells these. */
 const TOLD: readonly Code[] = ['wrong-status', 'wrong-encoding']
 
 function misreadLines({ policy, files }: Site, { classifier }: Rulebook): Row[] {
-  const faults = fold(readingFaults({ policy, files, classifier })).filter(
+  const faults = fold(readingFaults({ policy, files, classifier }, CHECKED_LINES)).filter(
     ({ severity, code }) => severity !== 'note' && !TOLD.includes(code),
   )
   const lines = faults

@@ -1,5 +1,6 @@
 // Each of these took minutes or hours when its cost grew faster than its size.
 import { expect, test } from 'vitest'
+import { summaryOfSites } from '../../src/cli/summary.js'
 import { BLOCK_BEGIN, BLOCK_END, withoutBlock } from '../../src/policy/publish/block.js'
 import { HeadParser } from '../../src/policy/usage/page-head.js'
 import { hasDirective } from '../../src/policy/usage/page-statement.js'
@@ -46,4 +47,11 @@ test('a refused crawler with a great many rules of its own is published', async 
   const gate = gateOver({ '/robots.txt': robots }, { block: { agents: ['GPTBot'] } })
   const { body } = (await gate.decide(UA.gptbot, '/robots.txt')).reply
   expect(String(body).slice(robots.length)).toContain('User-agent: GPTBot\nDisallow: /\n')
+})
+
+test('the summary at start-up checks only the first 10,000 lines that say something', async () => {
+  const robots = `User-agent: *\n${lines(9998, (index) => `# ${index}\nAllow: /${index}\n`)}last\nNoindex: /\n`
+  const summary = await summaryOfSites({ byName: new Map([['', gateOver({ '/robots.txt': robots }).gate]]) })
+  expect(summary).toContain('"last" is not a directive')
+  expect(summary).not.toContain('Noindex')
 })

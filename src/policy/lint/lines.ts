@@ -27,9 +27,13 @@ const needsGroup = ({ key, value }: RobotsRecord): boolean =>
   value !== '' && /allow$|^crawl-delay|^content-/.test(key ?? '')
 
 /** Lines that cannot be read as their author meant them. */
-export function* checkLines({ name: file, parsed }: RuleFile, classifier: Classifier): Iterable<Located> {
+export function* checkLines(
+  { name: file, parsed }: RuleFile,
+  classifier: Classifier,
+  maxLines?: number,
+): Iterable<Located> {
   const firstGroupAt = parsed.groups[0]?.agents[0]?.line ?? Number.POSITIVE_INFINITY
-  for (const record of parsed.records) {
+  for (const record of parsed.records.slice(0, maxLines)) {
     const { line } = record
     const fault = faultOf(record, parsed.lineText(line), classifier)
     if (fault) yield { ...fault, file, line }

@@ -6,13 +6,16 @@ import { filesDisagree, signalsMissNamedCrawlers } from './statements.js'
 import type { Subject } from './subject.js'
 import { checkTdmRep, checkWholeFiles, isUtf16 } from './whole-files.js'
 
-/** Why a site's files, or lines of them, cannot be read as their author meant. */
-export function* readingFaults({ policy, files, classifier }: Subject): Iterable<Located> {
+/**
+ * Why a site's files, or lines of them, cannot be read as their author meant. `maxLines` is for each file, and
+ * does not count comments and blank lines.
+ */
+export function* readingFaults({ policy, files, classifier }: Subject, maxLines?: number): Iterable<Located> {
   yield* checkWholeFiles(files)
   yield* checkTdmRep(policy)
   for (const role of ['robots', 'ai', 'aiTxt'] as const) {
     const [file, rules] = [files[role], policy[role]]
-    if (rules && file.state === 'found' && !isUtf16(file)) yield* checkLines(rules, classifier)
+    if (rules && file.state === 'found' && !isUtf16(file)) yield* checkLines(rules, classifier, maxLines)
   }
 }
 
