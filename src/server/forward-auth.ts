@@ -51,7 +51,9 @@ const incomplete = (front: Front): Reply =>
 
 const frontOf = ({ rulebook }: Gate): Front => rulebook.config.forwardAuth as Front
 const isAt = (target: string, path: string): boolean => target.split('?', 1)[0] === path
-const carried = (reply: Reply, front: Front): Reply => (front === 'nginx' ? packForNginx(reply) : reply)
+/** A refusal, in a form that this front proxy passes on. */
+export const carried = (reply: Reply, front: Front | undefined): Reply =>
+  front === 'nginx' ? packForNginx(reply) : reply
 
 /** The request that a front proxy is asking about, or the reply to one that needs no decision. */
 export function checkedRequest(

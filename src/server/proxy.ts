@@ -13,7 +13,7 @@ import { splitTarget } from '../robots/target.js'
 import { bind, clearStaleSocket, readCertificate } from './bind.js'
 import { Exchange } from './exchange.js'
 import { AMBIGUOUS, LOOP } from './failures.js'
-import { answerFor, checkedRequest } from './forward-auth.js'
+import { answerFor, carried, checkedRequest } from './forward-auth.js'
 import { isAmbiguous, isEncrypted } from './framing.js'
 import { createListener, type GateRequest } from './listener.js'
 import { Responder } from './responder.js'
@@ -137,7 +137,7 @@ export class ReverseProxy {
       : factsOf(request)
     if ('status' in facts) return responder.reply(facts)
     const site = siteFor(this.sites, facts.headers.host ?? splitTarget(facts.target).authority)
-    if (!site) return responder.reply(UNKNOWN_SITE)
+    if (!site) return responder.reply(carried(UNKNOWN_SITE, this.config.forwardAuth))
     const decision = site.gate.decide(facts)
     if (decision instanceof Promise) {
       decision

@@ -49,6 +49,16 @@ describe.each([
     ])
   })
 
+  test('passes on the 421 for a host that is no site', async () => {
+    const origin = await startOrigin()
+    const sites = { 'example.org': { origin: origin.url } }
+    const gate = await startProxy({ forwardAuth: front, sites, trustProxy: ['127.0.0.1', CDN] })
+    const get = visitorOf(await start(hostOf(gate), hostOf(origin)))
+    expect((await get('/', { host: 'example.org' })).status).toBe(200)
+    // Traefik has no router for that host, so it never asks.
+    expect((await get('/', { host: 'other.example' })).status).toBe(front === 'traefik' ? 404 : 421)
+  })
+
   test('passes bodies and WebSockets to the origin', async () => {
     const echo = (request, response) => request.pipe(response)
     const { get, origin, url } = await behind(front, start, { '/echo': echo })
