@@ -2,20 +2,26 @@
 // It shows how much of robotgate's time is Node's.
 import { request } from 'node:http'
 import { connect } from 'node:net'
-import Fastify from 'fastify'
+import { keepTicksFast, tuneV8 } from '../../dist/cli/v8.js'
 import { batched } from '../../dist/server/batch.js'
 import { OriginPool } from '../../dist/server/origin-pool.js'
+
+keepTicksFast()
+const { default: Fastify } = await import('fastify')
+tuneV8(100)
 
 const [port, origin] = process.argv.slice(2)
 const [host, originPort] = origin.split(':')
 const pool = new OriginPool((options) =>
   connect({ host, port: Number(originPort), noDelay: true, ...options }),
 )
-const createConnection = () => pool.reuse(true) ?? pool.open()
+const agent = {
+  keepAlive: true,
+  addRequest: (outgoing) => outgoing.onSocket(pool.reuse(true) ?? pool.open()),
+}
 
 function relay({ originalUrl: path, rawHeaders }, response) {
-  const outgoing = request({ createConnection, path, headers: [...rawHeaders, 'Connection', 'keep-alive'] })
-  outgoing.shouldKeepAlive = true
+  const outgoing = request({ agent, path, headers: rawHeaders })
   outgoing.on('error', () => response.destroy()).end()
   outgoing.on('response', (incoming) =>
     batched(() => {
