@@ -8,7 +8,7 @@ import { OriginPool } from '../../dist/server/origin-pool.js'
 
 keepTicksFast()
 const { default: Fastify } = await import('fastify')
-tuneV8(100)
+tuneV8(56)
 
 const [port, origin] = process.argv.slice(2)
 const [host, originPort] = origin.split(':')

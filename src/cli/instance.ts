@@ -57,7 +57,7 @@ export class Instance implements Serving {
 
   constructor(config: Config, { say, warn }: Voice, environment?: GateEnvironment) {
     // Any tighter, and the buffers of large bodies set off ten full collections a second.
-    tuneV8(100)
+    tuneV8(56)
     const { warnSparingly, noteFailures, noteSharedAddress } = notices(warn, say)
     this.log = new DecisionLog(config.log, warn)
     this.proxy = new ReverseProxy(

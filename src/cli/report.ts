@@ -104,7 +104,7 @@ function savePage(file: string, page: string): void {
 }
 
 export async function report(named: readonly string[], options: ReportOptions): Promise<void> {
-  tuneV8(30)
+  tuneV8(32)
   const logs = findLogs(named)
   if (options.html !== undefined && logs.has(options.html))
     throw new ConfigError([`--html: ${options.html} is one of the logs, and would be overwritten`])
