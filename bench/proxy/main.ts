@@ -23,7 +23,7 @@ const flags = new Command('npm run bench --')
   .option('--rounds <n>', 'times that each is started afresh', '3')
   .option('--turns <n>', 'samples of each in a round', '6')
   .option('--seconds <n>', 'length of a sample', '1')
-  .option('--warm-up <n>', 'seconds of load after each start', '8')
+  .option('--warm-up <n>', 'turns before those, which do not count', '6')
   .option('--connections <n>', 'open connections', '32')
   .option('--unpinned', 'let the proxy use every core, for measuring workers')
   .option('--with <yaml...>', 'also run robotgate with this config, once for each value')
@@ -57,13 +57,15 @@ async function playRound(workload: Workload, entries: readonly (Entry & { conten
       { workload, connections },
       !flags.unpinned,
     )
-    // In turns as well, so that the code for opening and closing connections is compiled too.
-    for (let second = 0; second < warmUp; second++) await running.sample(1)
     players.push({ running, samples })
   }
-  for (let turn = 0; turn < turns; turn++) {
+  // The warm-up is in turns too: V8 drops compiled code in a process that has been idle for long.
+  for (let turn = -warmUp; turn < turns; turn++) {
     // The order alternates, so that a machine that drifts favours nobody.
-    for (const { running, samples } of players.reverse()) samples.push(await running.sample(seconds))
+    for (const { running, samples } of players.reverse()) {
+      const sample = await running.sample(seconds)
+      if (turn >= 0) samples.push(sample)
+    }
   }
   for (const { running } of players) await running.stop()
 }
@@ -77,7 +79,7 @@ for (let round = 1; round <= rounds; round++) {
 await origin.stop()
 
 console.log(
-  `${machine()}. Medians of ${rounds} × ${turns} samples of ${seconds} s, after ${warmUp} s of warm-up,`,
+  `${machine()}. Medians of ${rounds} × ${turns} samples of ${seconds} s, after ${warmUp} to warm up,`,
 )
 console.log(`${connections} connections, ${AI_NAMES.length} names in the blocklist.`)
 for (const { workload, entries } of tables) printResults(workload.title, entries)
